@@ -1,0 +1,54 @@
+# MPI is found through mpicc, and CUDA through CUDA_HOME or nvcc. Leave one out with MPICC= or CUDA_HOME=.
+GO ?= go
+MPICC ?= mpicc
+CUDA_HOME ?= $(firstword $(patsubst %/bin/nvcc,%,$(shell command -v nvcc)) $(wildcard /usr/local/cuda))
+
+MPI_LIBS := $(if $(MPICC),$(shell $(MPICC) --showme:link 2>/dev/null))
+CUDA_INCLUDE := $(if $(CUDA_HOME),$(patsubst %/cuda.h,%,$(firstword $(wildcard $(CUDA_HOME)/include/cuda.h $(CUDA_HOME)/targets/*/include/cuda.h))))
+CUDA_LIB := $(if $(CUDA_INCLUDE),$(abspath $(dir $(firstword $(wildcard $(CUDA_INCLUDE)/../lib64/libnvrtc.so* $(CUDA_INCLUDE)/../lib/libnvrtc.so* $(CUDA_INCLUDE)/../lib/*/libnvrtc.so*)))))
+
+TAGS := $(if $(MPI_LIBS),mpi)
+export CGO_ENABLED := 1
+export CGO_CFLAGS := -O2 -g $(if $(MPI_LIBS),$(shell $(MPICC) --showme:compile)) $(if $(CUDA_INCLUDE),-I$(CURDIR)/gpuaccel/cuda/shim -I$(CUDA_INCLUDE))
+export CGO_LDFLAGS := $(MPI_LIBS) $(if $(CUDA_LIB),-L$(CUDA_LIB)/stubs -Xlinker -rpath -Xlinker $(CUDA_LIB))
+
+.PHONY: build run test test-gpu bench lint docs clean
+
+build:
+	$(GO) build -tags '$(TAGS)' -o bin/lmp-go ./cmd/lmp-go
+ifneq ($(CUDA_INCLUDE),)
+	$(GO) build -tags '$(TAGS) cuda' -o bin/lmp-go-cuda ./cmd/lmp-go
+else
+	@rm -f bin/lmp-go-cuda
+endif
+	@echo "Built bin/lmp-go $(if $(MPI_LIBS),with,without) MPI and $(if $(CUDA_INCLUDE),with,without) CUDA."
+
+run: build
+	bin/lmp-go -in inputs/in.gayberne
+
+# The second make sees what the first line has installed.
+test:
+	@scripts/install-test-packages
+	@$(MAKE) --no-print-directory build go-test
+
+test-gpu: build
+	LMP_GO_TEST_GPU=1 $(GO) test -count=1 -p 1 -tags '$(TAGS) $(if $(CUDA_INCLUDE),cuda)' ./...
+
+.PHONY: go-test
+go-test:
+	$(GO) test -count=1 -tags '$(TAGS)' ./...
+
+bench: build
+	$(GO) run ./bench $(BENCH)
+
+lint:
+	golangci-lint run ./...
+	golangci-lint run --build-tags mpi,cuda ./...
+	$(GO) vet -tags mpi ./...
+	$(GO) vet -tags cuda ./...
+
+docs: build
+	bin/lmp-go --reference > docs/commands.md
+
+clean:
+	rm -rf bin build

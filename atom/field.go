@@ -1,0 +1,119 @@
+package atom
+
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/lmp-go/lmp-go/gpuaccel"
+	"github.com/lmp-go/lmp-go/internal/raw"
+)
+
+// Scope says which particles have a field.
+type Scope int
+
+// Every field follows its particle through sorting and migration.
+const (
+	Owned     Scope = iota
+	AndGhosts       // also sent to ghosts when lists are built
+)
+
+// Field is one value for each particle, on the device and in a host copy. Either is brought up to
+// date when it is asked for. A failed copy shows in the device's Err.
+type Field[T any] struct {
+	column
+	host    []T
+	initial T
+}
+
+// column is the part of a Field that does not depend on its type.
+type column struct {
+	store                  *Store
+	element                gpuaccel.Element
+	width                  int
+	scope                  Scope
+	buffer                 *gpuaccel.Buffer
+	hostStale, deviceStale bool
+}
+
+type anyField interface {
+	base() *column
+	Device() *gpuaccel.Buffer
+	extend(n int)
+	take(rows []int32)
+}
+
+// Register adds a field to the store. T is an element or an array of them, with reals as float64.
+func Register[T any](s *Store, element gpuaccel.Element, scope Scope, initial T) *Field[T] {
+	f := &Field[T]{initial: initial, column: column{
+		store: s, element: element, scope: scope, buffer: s.device.NewBuffer(element), deviceStale: true,
+		width: int(unsafe.Sizeof(initial)) / gpuaccel.Double.Size(element),
+	}}
+	f.host = slices.Repeat([]T{initial}, s.owned)
+	s.fields = append(s.fields, f)
+	return f
+}
+
+func (c *column) base() *column { return c }
+
+// words is the size of a particle's value on the device, in 32-bit words.
+func (c *column) words() int { return c.width * c.store.device.Precision().Size(c.element) / 4 }
+
+// Read returns the owned particles' values, which the caller must not change.
+func (f *Field[T]) Read() []T {
+	if f.hostStale {
+		f.host = slices.Grow(f.host[:0], f.store.owned)[:f.store.owned]
+		switch f.element {
+		case gpuaccel.Int32:
+			_ = gpuaccel.Get(raw.View[int32](f.host), f.buffer, 0)
+		case gpuaccel.Int64:
+			_ = gpuaccel.Get(raw.View[int64](f.host), f.buffer, 0)
+		default:
+			_ = gpuaccel.Get(raw.View[float64](f.host), f.buffer, 0)
+		}
+		f.hostStale = false
+	}
+	return f.host
+}
+
+// Edit returns the owned particles' values, for the caller to change.
+func (f *Field[T]) Edit() []T {
+	f.Read()
+	f.deviceStale = true
+	f.store.version++
+	return f.host
+}
+
+// Device returns the values for a kernel, or nil for a nil field. After kernels that write to it,
+// call the store's DeviceChanged.
+func (f *Field[T]) Device() *gpuaccel.Buffer {
+	if f == nil {
+		return nil
+	}
+	if f.deviceStale {
+		switch f.element {
+		case gpuaccel.Int32:
+			gpuaccel.Set(f.buffer, raw.View[int32](f.host))
+		case gpuaccel.Int64:
+			gpuaccel.Set(f.buffer, raw.View[int64](f.host))
+		default:
+			gpuaccel.Set(f.buffer, raw.View[float64](f.host))
+		}
+		f.deviceStale = false
+	}
+	return f.buffer
+}
+
+func (f *Field[T]) extend(n int) {
+	f.host = slices.Grow(f.Edit(), n)
+	for range n {
+		f.host = append(f.host, f.initial)
+	}
+}
+
+func (f *Field[T]) take(rows []int32) {
+	old := f.Edit()
+	f.host = make([]T, len(rows))
+	for i, row := range rows {
+		f.host[i] = old[row]
+	}
+}

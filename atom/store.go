@@ -1,0 +1,124 @@
+// Package atom holds one rank's particles: a registry of per-particle fields that live on the device.
+package atom
+
+import (
+	"github.com/lmp-go/lmp-go/geom"
+	"github.com/lmp-go/lmp-go/gpuaccel"
+)
+
+// MaxParticles is the most that one rank holds, ghosts included: kernels index fields with an int.
+const MaxParticles = 500_000_000
+
+// Store is the particles that a rank owns, followed on the device by their ghosts.
+type Store struct {
+	X, V, Force *Field[geom.Vec3]
+	ID          *Field[int64]
+	Type        *Field[int32] // from 1
+	Groups      *Field[int32] // a bit for each group; bit 0 is all
+	Image       *Field[geom.Image]
+	Mass        *Field[float64]
+
+	// These are nil unless the store holds ellipsoids.
+	Quat           *Field[geom.Quat]
+	AngMom, Torque *Field[geom.Vec3]
+	Shape          *Field[geom.Vec3] // semi-axes; zero for a point
+
+	device        *gpuaccel.Device
+	module        *gpuaccel.Module
+	fields        []anyField
+	types         int
+	owned, ghosts int
+	version       int64
+	scratch       *gpuaccel.Buffer
+	packed        Packed
+}
+
+// NewStore returns an empty store for particles of the given number of types.
+func NewStore(device *gpuaccel.Device, types int, ellipsoids bool) *Store {
+	s := &Store{device: device, module: device.Build(Programs()[0], nil), types: types,
+		scratch: device.NewBuffer(gpuaccel.Int32), packed: newPacked(device)}
+	s.X = Register(s, gpuaccel.Coord, AndGhosts, geom.Vec3{}) // first: ghost records start with it
+	s.V = Register(s, gpuaccel.Coord, Owned, geom.Vec3{})
+	s.Force = Register(s, gpuaccel.PFloat, Owned, geom.Vec3{})
+	s.ID = Register(s, gpuaccel.Int64, Owned, int64(0))
+	s.Type = Register(s, gpuaccel.Int32, AndGhosts, int32(1))
+	s.Groups = Register(s, gpuaccel.Int32, Owned, int32(1))
+	s.Image = Register(s, gpuaccel.Int32, Owned, geom.Image{})
+	s.Mass = Register(s, gpuaccel.Coord, Owned, 1.0)
+	if ellipsoids {
+		s.Quat = Register(s, gpuaccel.Coord, AndGhosts, geom.Identity())
+		s.AngMom = Register(s, gpuaccel.Coord, Owned, geom.Vec3{})
+		s.Torque = Register(s, gpuaccel.PFloat, Owned, geom.Vec3{})
+		s.Shape = Register(s, gpuaccel.Coord, Owned, geom.Vec3{})
+	}
+	return s
+}
+
+// Device is where the particles live.
+func (s *Store) Device() *gpuaccel.Device { return s.device }
+
+// Types is the number of particle types.
+func (s *Store) Types() int { return s.types }
+
+// Len is the number of owned particles.
+func (s *Store) Len() int { return s.owned }
+
+// Ghosts is the number of ghosts.
+func (s *Store) Ghosts() int { return s.ghosts }
+
+// HasEllipsoids reports whether the store has the fields of ellipsoids.
+func (s *Store) HasEllipsoids() bool { return s.Quat != nil }
+
+// Version changes whenever a field may have.
+func (s *Store) Version() int64 { return s.version }
+
+// Extend adds n particles with initial values, on the host, and returns the index of the first.
+func (s *Store) Extend(n int) int {
+	for _, f := range s.fields {
+		f.extend(n)
+	}
+	s.owned, s.ghosts = s.owned+n, 0
+	return s.owned - n
+}
+
+// Take replaces the particles by those at the given indices, which may repeat, on the host.
+func (s *Store) Take(rows []int32) {
+	for _, f := range s.fields {
+		f.take(rows)
+	}
+	s.owned, s.ghosts = len(rows), 0
+}
+
+// Upload brings every field on the device up to date.
+func (s *Store) Upload() {
+	for _, f := range s.fields {
+		f.Device()
+	}
+}
+
+// DeviceChanged marks the host copies as stale. Upload must have come before the change.
+func (s *Store) DeviceChanged() {
+	for _, f := range s.fields {
+		f.base().hostStale = true
+	}
+	s.version++
+}
+
+// Resize sets the counts on the device. New places hold nothing until a kernel fills them.
+func (s *Store) Resize(owned, ghosts int) {
+	for _, f := range s.fields {
+		c, n := f.base(), owned
+		if c.scope == AndGhosts {
+			n += ghosts
+		}
+		f.Device().Grow(n * c.width)
+	}
+	s.owned, s.ghosts = owned, ghosts
+	s.DeviceChanged()
+}
+
+// Scratch returns room for n elements, which the next user of it overwrites.
+func (s *Store) Scratch(element gpuaccel.Element, n int) *gpuaccel.Buffer {
+	s.scratch.Reserve(n * s.device.Precision().Size(element) / 4)
+	return s.scratch
+}

@@ -1,0 +1,3 @@
+#define UNIT atom_double
+#define PRECISION DOUBLE
+#include "kernels.h"

@@ -1,0 +1,3 @@
+#define UNIT atom_mixed
+#define PRECISION MIXED
+#include "kernels.h"

@@ -1,0 +1,3 @@
+#define UNIT atom_single
+#define PRECISION SINGLE
+#include "kernels.h"

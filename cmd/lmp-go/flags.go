@@ -1,0 +1,124 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/spf13/pflag"
+
+	"github.com/lmp-go/lmp-go/gpuaccel"
+	"github.com/lmp-go/lmp-go/internal/backend"
+	"github.com/lmp-go/lmp-go/internal/command"
+)
+
+// wordSeparator joins the words of -var or -pk into one value. No argument can hold it.
+const wordSeparator = "\x00"
+
+type flags struct {
+	set                               *pflag.FlagSet
+	input, log, screen                string
+	threads                           int
+	help, version, devices, reference bool
+	session                           command.Options
+}
+
+func parseFlags(arguments []string) (*flags, error) {
+	f := &flags{set: pflag.NewFlagSet("lmp-go", pflag.ContinueOnError)}
+	set, request := f.set, &f.session.Device
+	set.SortFlags = false
+	set.SetOutput(io.Discard)
+	set.StringVar(&f.input, "in", "", "read the script from `FILE` instead of standard input")
+	variables := set.StringArray("var", nil, "define an index variable: `NAME VALUE...`")
+	set.StringVar(&f.log, "log", "log.lammps", "write the log to `FILE`, or none")
+	set.StringVar(&f.screen, "screen", "", "write the screen output to `FILE`, or none")
+	set.StringVar(&f.session.Echo, "echo", "log", "repeat commands to `WHERE`: none, screen, log or both")
+	suffix := set.String("suffix", "", "with `gpu`, make a missing GPU an error")
+	packages := set.StringArray("package", nil, "as the package command: `gpu N ...`")
+	set.StringVar(&request.Backend, "backend", "auto", "`NAME` is "+strings.Join(backend.Names(), ", "))
+	precision := set.String("precision", "mixed", "`NAME` is mixed, double or single")
+	set.IntVar(&f.threads, "threads", 0, "`N` host threads for each rank (default: its share of the allowed cores)")
+	set.StringVar(&request.SIMD, "simd", "", "the host's vector instructions: `NAME` is portable, avx2 or avx512 (default: the widest)")
+	set.StringVar(&f.session.TimingJSON, "timing-json", "", "also write the timing reports to `FILE`")
+	set.BoolVar(&f.devices, "devices", false, "list the devices")
+	set.BoolVar(&f.reference, "reference", false, "print the command reference")
+	set.BoolVar(&f.version, "version", false, "print the version")
+	set.BoolVar(&f.help, "help", false, "print this help")
+
+	err := set.Parse(f.modernize(arguments))
+	if err == nil && set.NArg() > 0 {
+		err = fmt.Errorf("unexpected argument %q; a script is given with -in", set.Arg(0))
+	}
+	if err == nil {
+		request.Precision, err = gpuaccel.ParsePrecision(*precision)
+	}
+	for _, words := range *variables {
+		f.session.Variables = append(f.session.Variables, strings.Split(words, wordSeparator))
+	}
+	for _, words := range *packages {
+		f.session.Preamble = append(f.session.Preamble, strings.Split("package"+wordSeparator+words, wordSeparator))
+	}
+	if *suffix != "" {
+		f.session.Preamble = append(f.session.Preamble, []string{"suffix", *suffix})
+	}
+	switch {
+	case err != nil:
+	case !slices.Contains(backend.Names(), request.Backend):
+		err = fmt.Errorf("unknown back end %q; choose %s", request.Backend, strings.Join(backend.Names(), ", "))
+	case !slices.Contains([]string{"none", "screen", "log", "both"}, f.session.Echo):
+		err = fmt.Errorf("unknown -echo %q; choose none, screen, log or both", f.session.Echo)
+	case set.Changed("threads") && (f.threads < 1 || f.threads > 4096):
+		err = errors.New("--threads must be within 1 to 4096")
+	}
+	return f, err
+}
+
+// isFlag tells a flag from a negative number.
+func isFlag(word string) bool {
+	return len(word) > 1 && word[0] == '-' && word[1] != '.' && !unicode.IsDigit(rune(word[1]))
+}
+
+// modernize rewrites LAMMPS's flags, with their one dash and their lists of words, as pflag reads them.
+func (f *flags) modernize(arguments []string) (modern []string) {
+	short := map[string]string{"i": "in", "v": "var", "l": "log", "sc": "screen", "e": "echo", "sf": "suffix", "pk": "package", "h": "help"}
+	for at := 0; at < len(arguments); at++ {
+		name := strings.TrimLeft(arguments[at], "-")
+		if !isFlag(arguments[at]) {
+			modern = append(modern, arguments[at])
+			continue
+		}
+		if long, ok := short[name]; ok {
+			name = long
+		}
+		modern = append(modern, "--"+name)
+		if flag := f.set.Lookup(name); flag == nil || flag.NoOptDefVal != "" {
+			continue
+		}
+		end := min(at+2, len(arguments))
+		if name == "var" {
+			end = min(end+1, len(arguments))
+		}
+		for (name == "var" || name == "package") && end < len(arguments) && !isFlag(arguments[end]) {
+			end++
+		}
+		if end > at+1 {
+			modern = append(modern, strings.Join(arguments[at+1:end], wordSeparator))
+		}
+		at = end - 1
+	}
+	return modern
+}
+
+func (f *flags) usage() string {
+	return `Usage: [mpirun -np N] lmp-go -in SCRIPT [flags]
+
+Molecular dynamics of Gay-Berne ellipsoids and Lennard-Jones particles, from LAMMPS scripts.
+
+` + f.set.FlagUsages() + `
+One dash works as well as two, and so do LAMMPS's short forms: -i -v -l -sc -e -sf -pk -h.
+
+Commands: ` + strings.Join(command.Names(), " ") + "\n"
+}

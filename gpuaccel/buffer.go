@@ -1,0 +1,178 @@
+package gpuaccel
+
+import (
+	"fmt"
+
+	"github.com/lmp-go/lmp-go/gpuaccel/internal/driver"
+	"github.com/lmp-go/lmp-go/internal/raw"
+)
+
+// Buffer is device memory. It starts empty, and kernels then see a null pointer.
+type Buffer struct {
+	device  *Device
+	element Element
+	memory  driver.Memory
+	length  int
+}
+
+// NewBuffer returns an empty buffer.
+func (d *Device) NewBuffer(element Element) *Buffer {
+	return &Buffer{device: d, element: element}
+}
+
+// Len is the number of elements that there is room for.
+func (b *Buffer) Len() int { return b.length }
+
+func (b *Buffer) size() int { return b.device.precision.Size(b.element) }
+
+// Reserve makes room for n elements. If it has to grow the buffer, the contents are lost.
+func (b *Buffer) Reserve(n int) {
+	if n > b.length {
+		n = b.withHeadroom(n)
+		b.Free()
+		b.allocate(n)
+	}
+}
+
+// Grow makes room for n elements, and keeps the contents.
+func (b *Buffer) Grow(n int) {
+	if n <= b.length {
+		return
+	}
+	old := *b
+	b.allocate(b.withHeadroom(n))
+	if old.length > 0 {
+		b.device.try(func() error { return b.device.driver.Copy(b.memory, old.memory, old.length*b.size()) })
+		old.Free()
+	}
+}
+
+// withHeadroom leaves a first allocation exact, since most buffers never grow.
+func (b *Buffer) withHeadroom(n int) int { return max(n, b.length+b.length/8) }
+
+func (b *Buffer) allocate(n int) {
+	d, bytes := b.device, n*b.size()
+	b.memory, b.length = 0, 0
+	d.try(func() error {
+		memory, err := d.driver.Alloc(bytes)
+		if err != nil {
+			return fmt.Errorf("%w (asked for %.1f MB with %.1f MB in use); use more GPUs or fewer particles",
+				err, Megabytes(int64(bytes)), Megabytes(d.counters.Memory))
+		}
+		b.memory, b.length = memory, n
+		d.buffers[b] = struct{}{}
+		d.counters.Memory += int64(bytes)
+		d.counters.PeakMemory = max(d.counters.PeakMemory, d.counters.Memory)
+		return nil
+	})
+}
+
+// Free empties the buffer, which may be used again.
+func (b *Buffer) Free() {
+	if b.length > 0 {
+		b.device.driver.Free(b.memory)
+		b.device.counters.Memory -= int64(b.length * b.size())
+	}
+	delete(b.device.buffers, b)
+	b.memory, b.length = 0, 0
+}
+
+// Megabytes converts as LAMMPS does, by 2^20.
+func Megabytes(bytes int64) float64 { return float64(bytes) / (1 << 20) }
+
+// Number is the host's form of an element. Both kinds of real are float64 there.
+type Number interface{ int32 | int64 | float64 }
+
+// Set makes room for values, and uploads them to the start of b.
+func Set[T Number](b *Buffer, values []T) {
+	b.Reserve(len(values))
+	bytes := raw.Bytes(values)
+	if reals, ok := any(values).([]float64); ok && b.size() == 4 {
+		bytes = raw.Bytes(convert(make([]float32, len(reals)), reals))
+	}
+	b.upload(0, bytes, false)
+}
+
+// Get waits for the queue, and fills values from b, starting at element first.
+func Get[T Number](values []T, b *Buffer, first int) error {
+	if reals, ok := any(values).([]float64); ok && b.size() == 4 {
+		narrow := make([]float32, len(reals))
+		b.download(raw.Bytes(narrow), first, false)
+		convert(reals, narrow)
+	} else {
+		b.download(raw.Bytes(values), first, false)
+	}
+	return b.device.Wait()
+}
+
+func convert[To, From float32 | float64](to []To, from []From) []To {
+	for i, v := range from {
+		to[i] = To(v)
+	}
+	return to
+}
+
+// Send queues a copy of pinned memory, as it is, to the start of b.
+func (b *Buffer) Send(pinned []byte) { b.upload(0, pinned, true) }
+
+// Fetch queues a copy of the start of b, as it is, to pinned memory.
+func (b *Buffer) Fetch(pinned []byte) { b.download(pinned, 0, true) }
+
+func (b *Buffer) upload(first int, bytes []byte, pinned bool) {
+	if b.startTransfer(first, bytes) {
+		b.device.fail(b.device.driver.Upload(b.memory, first*b.size(), bytes, pinned))
+	}
+}
+
+func (b *Buffer) download(bytes []byte, first int, pinned bool) {
+	if b.startTransfer(first, bytes) {
+		b.device.fail(b.device.driver.Download(bytes, b.memory, first*b.size(), pinned))
+	}
+}
+
+func (b *Buffer) startTransfer(first int, bytes []byte) bool {
+	if b.device.err != nil || len(bytes) == 0 {
+		return false
+	}
+	if len(bytes) > (b.length-first)*b.size() {
+		panic(fmt.Sprintf("gpuaccel: transfer of %d bytes at element %d of %d", len(bytes), first, b.length))
+	}
+	b.device.counters.Transferred += int64(len(bytes))
+	return true
+}
+
+// Pinned is host memory that the device can copy to and from while the host goes on.
+type Pinned struct {
+	device *Device
+	memory []byte
+	free   func()
+}
+
+// NewPinned returns empty pinned memory.
+func (d *Device) NewPinned() *Pinned { return &Pinned{device: d} }
+
+// Bytes returns the first n bytes. If it has to grow the memory, the contents are lost.
+func (p *Pinned) Bytes(n int) []byte {
+	if n > len(p.memory) {
+		p.Free()
+		p.device.try(func() (err error) {
+			p.memory, p.free, err = p.device.driver.AllocPinned(n + n/4)
+			return err
+		})
+		if p.device.err != nil {
+			return make([]byte, n)
+		}
+		p.device.pinned[p] = struct{}{}
+	}
+	return p.memory[:n]
+}
+
+// Free empties the memory, which may be used again.
+func (p *Pinned) Free() {
+	if p.free != nil {
+		_ = p.device.Wait()
+		p.free()
+	}
+	delete(p.device.pinned, p)
+	p.memory, p.free = nil, nil
+}

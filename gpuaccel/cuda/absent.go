@@ -1,0 +1,20 @@
+//go:build !cuda
+
+package cuda
+
+import (
+	"errors"
+
+	"github.com/lmp-go/lmp-go/gpuaccel"
+)
+
+// BuiltIn reports whether the program was built with the tag cuda.
+const BuiltIn = false
+
+var errAbsent = errors.New("this build has no CUDA back end")
+
+// Devices lists the visible GPUs, or says why there are none.
+func Devices() ([]gpuaccel.Info, error) { return nil, errAbsent }
+
+// Open starts a device that Devices returned.
+func Open(gpuaccel.Info, gpuaccel.Precision) (*gpuaccel.Device, error) { return nil, errAbsent }

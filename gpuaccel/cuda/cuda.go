@@ -1,0 +1,216 @@
+//go:build cuda
+
+package cuda
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"unsafe"
+
+	"gorgonia.org/cu"
+
+	"github.com/lmp-go/lmp-go/gpuaccel"
+	"github.com/lmp-go/lmp-go/gpuaccel/internal/cache"
+	"github.com/lmp-go/lmp-go/gpuaccel/internal/driver"
+	"github.com/lmp-go/lmp-go/internal/nvrtc"
+)
+
+// BuiltIn reports whether the program was built with the tag cuda.
+const BuiltIn = true
+
+// Devices lists the visible GPUs, or says why there are none.
+func Devices() ([]gpuaccel.Info, error) {
+	count, err := cu.NumDevices()
+	if err != nil {
+		return nil, err
+	}
+	var infos []gpuaccel.Info
+	for i := range count {
+		d := cu.Device(i)
+		name, nameErr := d.Name()
+		memory, memoryErr := d.TotalMem()
+		a, err := d.Attributes(cu.MultiprocessorCount, cu.ClockRate, cu.PciDomainID, cu.PciBusID, cu.PciDeviceID)
+		if err := errors.Join(nameErr, memoryErr, err); err != nil {
+			return nil, fmt.Errorf("CUDA device %d: %w", i, err)
+		}
+		infos = append(infos, gpuaccel.Info{Backend: "cuda", Index: i, Name: name, GPU: true, Float64: true,
+			Memory: memory, Units: a[0], MHz: a[1] / 1000, PCI: fmt.Sprintf("%04x:%02x:%02x.0", a[2], a[3], a[4])})
+	}
+	return infos, nil
+}
+
+// Open starts a device that Devices returned. It locks the calling goroutine to its thread until
+// the device is closed, since CUDA's current context belongs to a thread.
+func Open(info gpuaccel.Info, precision gpuaccel.Precision) (*gpuaccel.Device, error) {
+	runtime.LockOSThread()
+	s := &stream{device: cu.Device(info.Index), graphs: map[string]*graph{}}
+	if err := s.start(); err != nil {
+		runtime.UnlockOSThread()
+		return nil, fmt.Errorf("starting %s: %w", info.Name, err)
+	}
+	return gpuaccel.NewDevice(s, info, precision)
+}
+
+type stream struct {
+	device       cu.Device
+	context      cu.CUContext
+	stream       cu.Stream
+	compiler     nvrtc.Compiler
+	architecture int
+	modules      []cu.Module
+	events       []cu.Event
+	pending      []uint64 // launches not yet given to the driver, as launch.go lays them out
+	launches     int
+	graphs       map[string]*graph
+}
+
+func (s *stream) start() (err error) {
+	if s.compiler, err = nvrtc.Load(cu.Version() / 1000); err != nil {
+		return err
+	}
+	capability, err := s.device.Attributes(cu.ComputeCapabilityMajor, cu.ComputeCapabilityMinor)
+	if err != nil {
+		return err
+	}
+	s.architecture = 10*capability[0] + capability[1]
+	if s.context, err = s.device.RetainPrimaryCtx(); err != nil {
+		return err
+	}
+	return s.call(func() (err error) {
+		s.stream, err = cu.MakeStream(cu.NonBlocking)
+		return err
+	})
+}
+
+// call runs a driver call in the stream's context, after the launches that came before it.
+func (s *stream) call(action func() error) error {
+	err := cu.SetCurrentContext(s.context)
+	if err == nil {
+		err = s.flush()
+	}
+	if err == nil {
+		err = action()
+	}
+	if errors.Is(err, cu.OutOfMemory) {
+		return driver.ErrOutOfMemory
+	}
+	return err
+}
+
+func (s *stream) Close() {
+	_ = s.Finish()
+	s.dropGraphs()
+	for _, m := range s.modules {
+		_ = m.Unload()
+	}
+	for i := range s.events {
+		_ = cu.DestroyEvent(&s.events[i])
+	}
+	_ = s.stream.Destroy()
+	_ = s.device.ReleasePrimaryCtx()
+	runtime.UnlockOSThread()
+}
+
+func (s *stream) Alloc(bytes int) (driver.Memory, error) {
+	var memory cu.DevicePtr
+	err := s.call(func() (err error) {
+		memory, err = cu.MemAlloc(int64(bytes))
+		return err
+	})
+	return driver.Memory(memory), err
+}
+
+func (s *stream) Free(memory driver.Memory) {
+	_ = s.Finish()
+	_ = cu.MemFree(cu.DevicePtr(memory))
+}
+
+func (s *stream) AllocPinned(bytes int) ([]byte, func(), error) {
+	var memory unsafe.Pointer
+	if err := s.call(func() error { return allocPinned(&memory, bytes) }); err != nil {
+		return nil, nil, err
+	}
+	return unsafe.Slice((*byte)(memory), bytes), func() { _ = cu.MemFreeHost(memory) }, nil
+}
+
+// The driver is done with memory that is not pinned by the time these copies return.
+
+func (s *stream) Upload(to driver.Memory, offset int, from []byte, _ bool) error {
+	return s.call(func() error {
+		return cu.MemcpyHtoDAsync(cu.DevicePtr(to)+cu.DevicePtr(offset), unsafe.Pointer(&from[0]), int64(len(from)), s.stream)
+	})
+}
+
+func (s *stream) Download(to []byte, from driver.Memory, offset int, _ bool) error {
+	return s.call(func() error {
+		return cu.MemcpyDtoHAsync(unsafe.Pointer(&to[0]), cu.DevicePtr(from)+cu.DevicePtr(offset), int64(len(to)), s.stream)
+	})
+}
+
+func (s *stream) Copy(to, from driver.Memory, bytes int) error {
+	return s.call(func() error {
+		return cu.MemcpyDtoDAsync(cu.DevicePtr(to), cu.DevicePtr(from), int64(bytes), s.stream)
+	})
+}
+
+func (s *stream) Flush() error  { return s.call(func() error { return nil }) }
+func (s *stream) Finish() error { return s.call(s.stream.Synchronize) }
+
+func (s *stream) Build(source driver.Source) (driver.Module, error) {
+	text, err := source.Text()
+	if err != nil {
+		return nil, err
+	}
+	key := []string{"cuda", fmt.Sprint(s.architecture, s.compiler.Version(), cu.Version()), text}
+	binary, err := cache.Binary(key, func() ([]byte, error) { return s.compiler.Compile(text, s.architecture) })
+	if err != nil {
+		return nil, err
+	}
+	m := module{s: s}
+	err = s.call(func() (err error) {
+		if m.module, err = cu.LoadData(string(binary)); err == nil {
+			s.modules = append(s.modules, m.module)
+		}
+		return err
+	})
+	return m, err
+}
+
+type module struct {
+	s      *stream
+	module cu.Module
+}
+
+func (m module) Kernel(name string, _ []int) (driver.Kernel, error) {
+	k := kernel{s: m.s}
+	err := m.s.call(func() (err error) {
+		k.function, err = m.module.Function(name)
+		return err
+	})
+	return k, err
+}
+
+type event struct {
+	s     *stream
+	event cu.Event
+}
+
+func (s *stream) NewEvent() (driver.Event, error) {
+	e := event{s: s}
+	err := s.call(func() (err error) {
+		if e.event, err = cu.MakeEvent(cu.DefaultEvent); err == nil {
+			s.events = append(s.events, e.event)
+		}
+		return err
+	})
+	return e, err
+}
+
+func (e event) Record() error { return e.s.call(func() error { return e.event.Record(e.s.stream) }) }
+func (e event) Wait() error   { return e.event.Synchronize() }
+
+func (e event) SecondsSince(earlier driver.Event) (float64, error) {
+	milliseconds, err := earlier.(event).event.Elapsed(e.event)
+	return milliseconds / 1000, err
+}

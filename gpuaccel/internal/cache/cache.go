@@ -1,0 +1,60 @@
+// Package cache keeps compiled GPU programs on disk. It only ever saves time: a damaged entry is
+// compiled again, and a folder that cannot be written is passed over.
+package cache
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Binary returns the entry for key, calling compile if there is none.
+func Binary(key []string, compile func() ([]byte, error)) ([]byte, error) {
+	folder, err := directory()
+	if err != nil {
+		return compile()
+	}
+	path := filepath.Join(folder, fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(key, "\x00")))))
+	if entry, err := os.ReadFile(path); err == nil && len(entry) > sha256.Size {
+		binary := entry[sha256.Size:]
+		if sum := sha256.Sum256(binary); bytes.Equal(sum[:], entry[:sha256.Size]) {
+			return binary, nil
+		}
+	}
+	binary, err := compile()
+	if err != nil {
+		return nil, err
+	}
+	sum := sha256.Sum256(binary)
+	_ = store(path, append(sum[:], binary...))
+	return binary, nil
+}
+
+func directory() (string, error) {
+	if folder := os.Getenv("LMP_GO_CACHE"); folder != "" {
+		return folder, nil
+	}
+	folder, err := os.UserCacheDir()
+	return filepath.Join(folder, "lmp-go"), err
+}
+
+// store renames the entry into place, so ranks that start together never read half of one.
+func store(path string, entry []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	file, err := os.CreateTemp(filepath.Dir(path), "partial-*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	_, err = file.Write(entry)
+	if err := errors.Join(err, file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(file.Name(), path)
+}

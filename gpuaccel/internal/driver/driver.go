@@ -1,0 +1,64 @@
+// Package driver is what a back end implements, and gpuaccel wraps.
+package driver
+
+import (
+	"errors"
+	"unsafe"
+)
+
+// GroupSize is the number of threads in a GPU work group.
+const GroupSize = 128
+
+// ErrOutOfMemory is wrapped by every failed allocation.
+var ErrOutOfMemory = errors.New("out of device memory")
+
+// Memory is a back end's handle for an allocation. Zero is the null buffer.
+type Memory uintptr
+
+// Driver runs work in the order given.
+type Driver interface {
+	Alloc(bytes int) (Memory, error)
+	Free(Memory)
+	AllocPinned(bytes int) (memory []byte, free func(), err error)
+	// Upload and Download may return before a copy of pinned memory is done.
+	Upload(to Memory, offset int, from []byte, pinned bool) error
+	Download(to []byte, from Memory, offset int, pinned bool) error
+	Copy(to, from Memory, bytes int) error
+	Build(Source) (Module, error)
+	NewEvent() (Event, error)
+	Flush() error
+	Finish() error
+	Close()
+}
+
+// Source is a program in the form that each kind of back end needs.
+type Source struct {
+	Text    func() (string, error)
+	Kernels map[string]HostKernel
+}
+
+// Module is a built program.
+type Module interface {
+	// Kernel is given the size in bytes of each argument.
+	Kernel(name string, sizes []int) (Kernel, error)
+}
+
+// Kernel queues work on the indices [begin, end). Each argument fills the low bytes of a word.
+type Kernel interface {
+	Launch(begin, end int, args []uint64) error
+}
+
+// Event marks a point in a driver's queue.
+type Event interface {
+	// Record also starts the work queued so far.
+	Record() error
+	Wait() error
+	// SecondsSince needs both events to have happened.
+	SecondsSince(earlier Event) (float64, error)
+}
+
+// HostKernel is a kernel compiled into the binary.
+type HostKernel struct {
+	Parameters string
+	Entry      unsafe.Pointer
+}

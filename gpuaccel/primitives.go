@@ -1,0 +1,100 @@
+package gpuaccel
+
+/*
+#include "host_unit.h"
+extern const HostUnit primitives_mixed, primitives_double, primitives_single;
+*/
+import "C"
+
+import (
+	"embed"
+	"io/fs"
+	"math"
+	"unsafe"
+
+	"github.com/lmp-go/lmp-go/gpuaccel/internal/driver"
+)
+
+//go:embed kernels.h
+var headers embed.FS
+
+// Programs returns the package's kernels.
+func Programs() []Program {
+	return []Program{{Name: "primitives", Main: "kernels.h", Headers: []fs.FS{headers}, Units: []unsafe.Pointer{
+		unsafe.Pointer(&C.primitives_mixed), unsafe.Pointer(&C.primitives_double), unsafe.Pointer(&C.primitives_single)}}}
+}
+
+type primitives struct {
+	*Module
+	groupSize      int
+	sums, partials *Buffer
+}
+
+func newPrimitives(d *Device) primitives {
+	p := primitives{Module: d.Build(Programs()[0], nil), groupSize: driver.GroupSize,
+		sums: d.NewBuffer(Int32), partials: d.NewBuffer(Coord)}
+	if d.info.IsHost() {
+		p.groupSize = 1
+	}
+	return p
+}
+
+// cut divides n items into at most `most` spans, each a multiple of 2048.
+func cut(n, most int) (span, spans int) {
+	const unit = 2048
+	span = max(1, (n+most*unit-1)/(most*unit)) * unit
+	return span, (n + span - 1) / span
+}
+
+// Clear zeroes the first n elements of b.
+func (d *Device) Clear(b *Buffer, n int) {
+	d.primitives.Kernel("clear_words").Launch(n*b.size()/4, b)
+}
+
+// Scan replaces each of the first n+1 ints of b by the sum of those before it.
+func (d *Device) Scan(b *Buffer, n int) {
+	const mostSpans = 512
+	p := &d.primitives
+	span, spans := cut(n+1, mostSpans)
+	p.sums.Reserve(mostSpans)
+	p.Kernel("sum_spans").Launch((spans-1)*p.groupSize, b, n+1, span, p.sums)
+	p.Kernel("scan_spans").Launch(spans*p.groupSize, b, n+1, span, p.sums)
+}
+
+// Columns is a table of reals in a buffer, one column after another.
+type Columns struct {
+	Buffer        *Buffer
+	Element       Element // Coord or PFloat
+	Columns, Rows int
+}
+
+// Sum waits for the queue and returns the sum of each column, added in a fixed order.
+func (d *Device) Sum(table Columns) ([]float64, error) {
+	return d.reduce(table, 0, 0, func(a, b float64) float64 { return a + b })
+}
+
+// Max waits for the queue and returns the largest value in each column, or -Inf if it has no rows.
+func (d *Device) Max(table Columns) ([]float64, error) {
+	return d.reduce(table, 1, math.Inf(-1), math.Max)
+}
+
+func (d *Device) reduce(table Columns, operation int, start float64, combine func(a, b float64) float64) ([]float64, error) {
+	p := &d.primitives
+	span, spans := cut(table.Rows, 128)
+	partials := make([]float64, spans*table.Columns)
+	p.partials.Reserve(len(partials))
+	input := Args{table.Buffer, nil}
+	if table.Element == PFloat {
+		input = Args{nil, table.Buffer}
+	}
+	p.Kernel("reduce_spans").Launch(len(partials)*p.groupSize, input, table.Rows, span, spans, operation, p.partials)
+	err := Get(partials, p.partials, 0)
+	results := make([]float64, table.Columns)
+	for c := range results {
+		results[c] = start
+		for _, partial := range partials[c*spans : (c+1)*spans] {
+			results[c] = combine(results[c], partial)
+		}
+	}
+	return results, err
+}

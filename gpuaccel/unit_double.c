@@ -1,0 +1,3 @@
+#define UNIT primitives_double
+#define PRECISION DOUBLE
+#include "kernels.h"

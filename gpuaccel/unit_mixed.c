@@ -1,0 +1,3 @@
+#define UNIT primitives_mixed
+#define PRECISION MIXED
+#include "kernels.h"

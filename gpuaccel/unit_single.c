@@ -1,0 +1,3 @@
+#define UNIT primitives_single
+#define PRECISION SINGLE
+#include "kernels.h"

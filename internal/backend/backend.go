@@ -1,0 +1,155 @@
+// Package backend chooses each rank's device and opens it.
+package backend
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"text/tabwriter"
+
+	"github.com/lmp-go/lmp-go/gpuaccel"
+	"github.com/lmp-go/lmp-go/gpuaccel/cuda"
+	"github.com/lmp-go/lmp-go/gpuaccel/host"
+	"github.com/lmp-go/lmp-go/gpuaccel/opencl"
+)
+
+// Names are the values of --backend.
+func Names() []string { return []string{"auto", "cuda", "opencl", "host"} }
+
+// Request is what flags and script ask for.
+type Request struct {
+	Backend     string
+	Precision   gpuaccel.Precision
+	Place       Place
+	SIMD        string // the widest vectors that the host may use, or empty
+	CUDAProblem error  // from HandOff
+
+	NeedsGPU bool // the script says so
+	FirstGPU int
+	GPUs     int // how many to use on each node; zero for all
+}
+
+// Host describes the host as this rank may use it.
+func (r Request) Host() (gpuaccel.Info, error) {
+	info := host.Describe(r.Place.Threads)
+	if r.SIMD == "" {
+		return info, nil
+	}
+	for _, simd := range []gpuaccel.SIMD{gpuaccel.Portable, gpuaccel.AVX2, gpuaccel.AVX512} {
+		if simd.String() == r.SIMD {
+			info.SIMD = simd
+			return info, nil
+		}
+	}
+	return info, fmt.Errorf("unknown --simd %q; choose portable, avx2 or avx512", r.SIMD)
+}
+
+func (r Request) cudaDevices() ([]gpuaccel.Info, error) {
+	if r.CUDAProblem != nil {
+		return nil, r.CUDAProblem
+	}
+	return cuda.Devices()
+}
+
+func gpusAmong(devices []gpuaccel.Info) []gpuaccel.Info {
+	return slices.DeleteFunc(slices.Clone(devices), func(d gpuaccel.Info) bool { return !d.GPU })
+}
+
+// candidates returns no devices if the host should do the work.
+func (r Request) candidates() ([]gpuaccel.Info, error) {
+	switch r.Backend {
+	case "host":
+		return nil, nil
+	case "cuda":
+		return r.cudaDevices()
+	case "opencl":
+		devices, err := opencl.Devices()
+		if gpus := gpusAmong(devices); len(gpus) > 0 {
+			return gpus, nil
+		}
+		return devices, err
+	}
+	if devices, err := r.cudaDevices(); len(devices) > 0 || cuda.BuiltIn || r.CUDAProblem != nil && !errors.Is(err, errNoCUDA) {
+		return devices, err
+	}
+	devices, _ := opencl.Devices() // without OpenCL there is no GPU to miss
+	gpus := gpusAmong(devices)
+	if len(gpus) == 0 && r.NeedsGPU {
+		return nil, errors.New("the script or flags ask for a GPU, and none was found")
+	}
+	return gpus, nil
+}
+
+// pick deals the allowed devices to a node's ranks in turn, fastest first.
+func (r Request) pick(devices []gpuaccel.Info) (gpuaccel.Info, error) {
+	if wanted := r.FirstGPU + max(r.GPUs, 1); wanted > len(devices) {
+		return gpuaccel.Info{}, fmt.Errorf("package gpu asks for %d devices on each node, and %s has %d", wanted, r.Place.Node, len(devices))
+	}
+	devices = slices.Clone(devices[r.FirstGPU:])
+	if r.GPUs > 0 {
+		devices = devices[:r.GPUs]
+	}
+	slices.SortStableFunc(devices, func(a, b gpuaccel.Info) int { return cmp.Compare(b.Units*b.MHz, a.Units*a.MHz) })
+	return devices[r.Place.OnNode%len(devices)], nil
+}
+
+// Open starts this rank's device. It never falls back from one that was asked for, or that failed.
+func (r Request) Open() (*gpuaccel.Device, error) {
+	devices, err := r.candidates()
+	if err == nil && len(devices) == 0 {
+		return r.OpenHost()
+	}
+	var info gpuaccel.Info
+	if err == nil {
+		info, err = r.pick(devices)
+	}
+	var device *gpuaccel.Device
+	if err == nil {
+		device, err = Open(info, r.Precision)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%w. To run on the CPU, use --backend host", err)
+	}
+	return device, nil
+}
+
+// OpenHost starts the host, whatever back end was asked for.
+func (r Request) OpenHost() (*gpuaccel.Device, error) {
+	info, err := r.Host()
+	if err != nil {
+		return nil, err
+	}
+	return Open(info, r.Precision)
+}
+
+// Open starts a device of any back end.
+func Open(info gpuaccel.Info, precision gpuaccel.Precision) (*gpuaccel.Device, error) {
+	switch info.Backend {
+	case "cuda":
+		return cuda.Open(info, precision)
+	case "opencl":
+		return opencl.Open(info, precision)
+	}
+	return host.Open(info, precision)
+}
+
+// List prints every device, and why a back end has none.
+func (r Request) List(out io.Writer) error {
+	cudaDevices, cudaErr := r.cudaDevices()
+	openclDevices, openclErr := opencl.Devices()
+	cpu := host.Describe(r.Place.Threads)
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "Back end\tIndex\tDevice\tPCI ID\tMemory\tUnits\tfloat64")
+	for _, d := range slices.Concat(cudaDevices, openclDevices) {
+		fmt.Fprintf(table, "%s\t%d\t%s\t%s\t%.0f MB\t%d\t%t\n", d.Backend, d.Index, d.Name, cmp.Or(d.PCI, "-"), gpuaccel.Megabytes(d.Memory), d.Units, d.Float64)
+	}
+	fmt.Fprintf(table, "host\t0\t%s (%s)\t-\t-\t%d\ttrue\n", cpu.Name, cpu.SIMD, cpu.Units)
+	for _, err := range []error{cudaErr, openclErr} {
+		if err != nil {
+			fmt.Fprintln(table, "Note:", err)
+		}
+	}
+	return table.Flush()
+}

@@ -1,0 +1,53 @@
+package backend
+
+/*
+#cgo LDFLAGS: -ldl
+#include <dlfcn.h>
+
+enum { NO_DRIVER = -1, STUB_LIBRARY = 34, NO_DEVICE = 100 };
+
+static int start_driver(void) {
+	void *library = dlopen("libcuda.so.1", RTLD_NOW);
+	return library ? ((int (*)(unsigned))dlsym(library, "cuInit"))(0) : NO_DRIVER;
+}
+*/
+import "C"
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"syscall"
+
+	"github.com/lmp-go/lmp-go/gpuaccel/cuda"
+)
+
+// errNoCUDA marks the causes for which auto moves on to the next back end.
+var errNoCUDA = errors.New("CUDA is not available")
+
+// HandOff replaces this process by the CUDA build beside it, if the driver finds a GPU. That build
+// exits at start-up without one, so it cannot be the program that users start. HandOff must come
+// before MPI starts. If it returns, its result belongs in Request.CUDAProblem.
+func HandOff() error {
+	if cuda.BuiltIn {
+		return nil
+	}
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	twin := self + "-cuda"
+	if _, err := os.Stat(twin); err != nil {
+		return fmt.Errorf("%w: this build has no CUDA back end (%s is missing)", errNoCUDA, twin)
+	}
+	switch code := C.start_driver(); code {
+	case 0:
+		return fmt.Errorf("starting %s: %w", twin, syscall.Exec(twin, os.Args, os.Environ()))
+	case C.NO_DRIVER, C.STUB_LIBRARY:
+		return fmt.Errorf("%w: no NVIDIA driver is installed", errNoCUDA)
+	case C.NO_DEVICE:
+		return fmt.Errorf("%w: the NVIDIA driver finds no GPU", errNoCUDA)
+	default:
+		return fmt.Errorf("the NVIDIA driver failed to start, with CUDA error %d", int(code))
+	}
+}

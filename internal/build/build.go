@@ -1,0 +1,147 @@
+// Package build adds particles to a system, with the IDs that LAMMPS gives on one rank. Any rank
+// may get any particle; a run then moves them to their owners. Everything here is collective.
+package build
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/lmp-go/lmp-go/geom"
+	"github.com/lmp-go/lmp-go/internal/lattice"
+	"github.com/lmp-go/lmp-go/internal/random"
+	"github.com/lmp-go/lmp-go/internal/region"
+	"github.com/lmp-go/lmp-go/internal/system"
+)
+
+// Site is a particle to be.
+type Site struct {
+	X    geom.Vec3
+	Type int32
+}
+
+// Add appends each rank's sites, numbering them in the order of the ranks, and returns their count.
+func Add(s *system.System, sites []Site) int64 {
+	id, before := s.LargestID(), s.Count
+	for _, count := range s.Comm.Each(int64(len(sites)))[:s.Comm.Rank()] {
+		id += count
+	}
+	first := s.Atoms.Extend(len(sites))
+	x, types, ids := s.Atoms.X.Edit()[first:], s.Atoms.Type.Edit()[first:], s.Atoms.ID.Edit()[first:]
+	for k, site := range sites {
+		x[k], types[k], ids[k] = site.X, site.Type, id+int64(k)+1
+	}
+	s.Changed()
+	return s.Count - before
+}
+
+// overlap returns the part of the box within a region's bounds.
+func overlap(box *geom.Box, r region.Region) (lo, hi geom.Vec3, empty bool) {
+	for axis := range lo {
+		lo[axis], hi[axis] = max(box.Lo[axis], r.Lo[axis]), min(box.Hi[axis], r.Hi[axis])
+		empty = empty || lo[axis] > hi[axis]
+	}
+	return lo, hi, empty
+}
+
+// OnLattice returns this rank's share of the sites in the box and a region. Types are by basis site.
+func OnLattice(s *system.System, l *lattice.Lattice, r region.Region, types []int32) ([]Site, error) {
+	box := &s.Box
+	lo, hi, empty := overlap(box, r)
+	if empty {
+		return nil, nil
+	}
+	first, last := l.CellRange(lo, hi)
+	if box.Dimension == 2 {
+		first[2], last[2] = 0, 0
+	}
+	cells := last.Sub(first).Add(geom.Vec3{1, 1, 1})
+	if err := s.CheckRoom(cells[0] * cells[1] * cells[2] * float64(len(l.Basis)) / 2); err != nil {
+		return nil, err
+	}
+	// On a periodic axis, exactly one of two sites that are images of each other is kept.
+	lo, hi = box.Lo, box.Hi
+	for axis, length := range box.Lengths() {
+		if box.IsPeriodic(axis) {
+			lo[axis], hi[axis] = lo[axis]-1e-6*length, hi[axis]-2e-6*length
+		}
+	}
+	var sites []Site
+	lines, rank, ranks := int(cells[1]*cells[2]), s.Comm.Rank(), s.Comm.Size()
+	for line := lines * rank / ranks; line < lines*(rank+1)/ranks; line++ {
+		cell := first.Add(geom.Vec3{0, float64(line % int(cells[1])), float64(line / int(cells[1]))})
+		for ; cell[0] <= last[0]; cell[0]++ {
+			for b, offset := range l.Basis {
+				x := l.Position(cell.Add(offset))
+				if x[0] >= lo[0] && x[0] < hi[0] && x[1] >= lo[1] && x[1] < hi[1] && x[2] >= lo[2] && x[2] < hi[2] && r.Contains(x) {
+					sites = append(sites, Site{x, types[b]})
+				}
+			}
+		}
+	}
+	return sites, nil
+}
+
+// Scatter describes create_atoms random.
+type Scatter struct {
+	Count, Seed, Tries int
+	Type               int32
+	Region             region.Region
+}
+
+// Sites returns this rank's share. A particle that finds no place in its tries is left out.
+func (c Scatter) Sites(s *system.System) ([]Site, error) {
+	lo, hi, empty := overlap(&s.Box, c.Region)
+	if empty {
+		return nil, errors.New("the region lies outside the box")
+	}
+	if err := s.CheckRoom(float64(s.Count) + float64(c.Count)); err != nil {
+		return nil, err
+	}
+	stream := random.New(c.Seed)
+	stream.Skip(30)
+	var sites []Site
+	for k := range c.Count * (s.Comm.Rank() + 1) / s.Comm.Size() {
+		for range c.Tries {
+			x := lo.Add(geom.Vec3{stream.Uniform(), stream.Uniform(), stream.Uniform()}.Mul(hi.Sub(lo)))
+			if clear(x[s.Box.Dimension:]); !c.Region.Contains(x) {
+				continue
+			}
+			if k >= c.Count*s.Comm.Rank()/s.Comm.Size() {
+				sites = append(sites, Site{x, c.Type})
+			}
+			break
+		}
+	}
+	return sites, nil
+}
+
+// Replicate repeats the box and its particles along each axis.
+func Replicate(s *system.System, copies [3]int) error {
+	factor := geom.Vec3{float64(copies[0]), float64(copies[1]), float64(copies[2])}
+	total, largest := factor[0]*factor[1]*factor[2], s.LargestID()
+	if err := s.CheckRoom(total * float64(s.Count)); err != nil {
+		return err
+	}
+	if total*float64(largest) >= math.MaxInt64 {
+		return fmt.Errorf("%g copies of IDs up to %d do not fit 64 bits", total, largest)
+	}
+	old, n := s.Box, s.Atoms.Len()
+	s.Box.Hi = old.Lo.Add(old.Lengths().Mul(factor))
+	s.Box = s.Box.Created()
+
+	rows := make([]int32, n*int(total))
+	for k := range rows {
+		rows[k] = int32(k % n)
+	}
+	s.Atoms.Take(rows)
+	x, image, ids := s.Atoms.X.Edit(), s.Atoms.Image.Edit(), s.Atoms.ID.Edit()
+	for i := range rows {
+		c := i / n
+		shift := old.Span(geom.Vec3{float64(c % copies[0]), float64(c / copies[0] % copies[1]), float64(c / copies[0] / copies[1])})
+		x[i], image[i] = s.Box.Wrap(old.Unwrap(x[i], image[i]).Add(shift), geom.Image{})
+		ids[i] += int64(c) * largest
+	}
+	s.Changed()
+	return nil
+}

@@ -1,0 +1,136 @@
+package command
+
+import (
+	"slices"
+
+	"github.com/lmp-go/lmp-go/atom"
+	"github.com/lmp-go/lmp-go/geom"
+	"github.com/lmp-go/lmp-go/internal/build"
+	"github.com/lmp-go/lmp-go/internal/domain"
+	"github.com/lmp-go/lmp-go/internal/region"
+	"github.com/lmp-go/lmp-go/internal/system"
+)
+
+// mostTypes keeps the tables for each pair of types under a gigabyte.
+const mostTypes = 2000
+
+func creationCommands() []command {
+	return []command{
+		{"create_box TYPES REGION", beforeBox, createBox, `Makes the box around a region, for up to 2000 types, and opens the device.`},
+		{"create_atoms TYPE box|region ID|single X Y Z|random N SEED REGION|NULL [KEYWORD VALUES]...", afterBox, createAtoms,
+			`Keywords: 'basis SITE TYPE', 'remap yes|no', 'maxtry N', 'units lattice|box'. IDs are those of LAMMPS on one rank, on any number of ranks.`},
+		{"replicate NX NY NZ [bbox]", afterBox, replicate, `Repeats the system along each axis. 'bbox' has no effect.`},
+		{"mass TYPES MASS", afterBox, mass, `For 'atom_style atomic'. Ellipsoids take their masses from 'set' or a data file.`},
+	}
+}
+
+func (s *Session) makeBox(lo, hi geom.Vec3, types int) {
+	box := geom.Box{Lo: lo, Hi: hi, Faces: s.faces, Dimension: s.dimension}
+	if l := box.Lengths(); min(l[0], l[1], l[2]) <= 0 || max(l[0], l[1], l[2]) >= region.Far {
+		refuse("the box must have a positive, finite length along each axis")
+	}
+	if s.dimension == 2 && (!box.IsPeriodic(2) || lo[2] > 0 || hi[2] <= 0) {
+		refuse("a 2d box must be periodic in z, with z = 0 inside it")
+	}
+	s.openDevice()
+	s.system = &system.System{Comm: s.comm, Units: s.units, Box: box.Created(), Clock: s.scope.Clock,
+		Atoms: atom.NewStore(s.device, types, s.ellipsoids), TypeMass: make([]float64, types)}
+	s.scope.System = s.system
+	s.addThermoComputes()
+	s.describeBox()
+}
+
+func (s *Session) grid() domain.Grid {
+	return must(domain.ChooseGrid(s.processors, s.comm.Size(), &s.system.Box))
+}
+
+func (s *Session) describeBox() {
+	lo, hi, grid := s.system.Box.Lo, s.system.Box.Hi, s.grid()
+	s.log.Printf("  orthogonal box = (%.8g %.8g %.8g) to (%.8g %.8g %.8g)\n  %d by %d by %d MPI processor grid\n",
+		lo[0], lo[1], lo[2], hi[0], hi[1], hi[2], grid[0], grid[1], grid[2])
+}
+
+func createBox(s *Session, a *args) {
+	types, r := a.intWithin(1, mostTypes), s.region(a.word())
+	if a.end(); !r.Bounded {
+		refuse("the region has no bounds")
+	}
+	s.makeBox(r.Lo, r.Hi, types)
+}
+
+func (s *Session) atomType(a *args) int32 { return int32(a.intWithin(1, s.system.Atoms.Types())) }
+
+func createAtoms(s *Session, a *args) {
+	sys := s.system
+	everywhere := region.Block(geom.Vec3{-region.Far, -region.Far, -region.Far}, geom.Vec3{region.Far, region.Far, region.Far})
+	scatter := build.Scatter{Type: s.atomType(a), Region: everywhere, Tries: 1000}
+	var single, scale geom.Vec3
+	style := a.choice("box", "region", "single", "random")
+	switch style {
+	case "region":
+		scatter.Region = s.region(a.word()).Region
+	case "single":
+		single = a.vector()
+	case "random":
+		if scatter.Count, scatter.Seed = a.atLeast(0), a.seed(); !a.accept("NULL") {
+			scatter.Region = s.region(a.word()).Region
+		}
+	}
+	types, remap := slices.Repeat([]int32{scatter.Type}, len(s.lattice.Basis)), false
+	a.keywords(map[string]func(){
+		"basis":  func() { site := a.intWithin(1, len(types)); types[site-1] = s.atomType(a) },
+		"remap":  func() { remap = a.flag() },
+		"maxtry": func() { scatter.Tries = a.atLeast(1) },
+		"units":  s.unitsKeyword(a, &scale),
+	})
+	var sites []build.Site
+	switch style {
+	case "single":
+		sites = s.singleSite(build.Site{X: single.Mul(scale), Type: scatter.Type}, remap)
+	case "random":
+		sites = must(scatter.Sites(sys))
+	default:
+		if len(types) == 0 {
+			refuse("no lattice is defined")
+		}
+		sites = must(build.OnLattice(sys, &s.lattice, scatter.Region, types))
+	}
+	created := build.Add(sys, sites)
+	if s.log.Printf("Created %d atoms\n", created); created < int64(scatter.Count) {
+		s.log.Warn("only %d of %d atoms found a place in the region", created, scatter.Count)
+	}
+}
+
+func (s *Session) singleSite(site build.Site, remap bool) []build.Site {
+	box := &s.system.Box
+	if box.Dimension == 2 && site.X[2] != 0 {
+		refuse("z must be 0 in a 2d simulation")
+	}
+	wrapped, crossings := box.Wrap(site.X, geom.Image{})
+	if site.X = wrapped; s.comm.Rank() != 0 || !box.Holds(wrapped) || !remap && crossings != (geom.Image{}) {
+		return nil
+	}
+	return []build.Site{site}
+}
+
+func replicate(s *Session, a *args) {
+	copies := [3]int{a.atLeast(1), a.atLeast(1), a.atLeast(1)}
+	a.accept("bbox")
+	if a.end(); s.dimension == 2 && copies[2] != 1 {
+		refuse("a 2d system cannot be replicated along z")
+	}
+	check(build.Replicate(s.system, copies))
+	s.describeBox()
+	s.log.Printf("  %d atoms\n", s.system.Count)
+}
+
+func mass(s *Session, a *args) {
+	if s.ellipsoids {
+		refuse("atom_style ellipsoid has a mass for each particle; use set type T mass M")
+	}
+	first, last := a.wildcard(int64(s.system.Atoms.Types()))
+	for t, value := first, a.positive(); t <= last; t++ {
+		s.system.TypeMass[t-1] = value
+	}
+	s.system.Changed()
+}

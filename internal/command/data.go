@@ -1,0 +1,94 @@
+package command
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/lmp-go/lmp-go/internal/datafile"
+	"github.com/lmp-go/lmp-go/internal/files"
+)
+
+func dataCommands() []command {
+	return []command{
+		{"read_data FILE [KEYWORD VALUES]...", anyTime, readData, `Sections: Atoms, Velocities, Ellipsoids, Masses, Pair Coeffs and PairIJ Coeffs. The file may end in '.gz' or '.zst'.
+Keywords: 'add append|merge|OFFSET', 'offset T B A D I', 'shift X Y Z', 'extra/atom/types N', 'group ID', 'nocoeff'.`},
+		{"write_data FILE [KEYWORD VALUE]...", afterBox, writeData, `Writes every digit, in the order of IDs. A '*' in the name stands for the step. An old file stays whole until the new one is complete.
+Keywords: 'nocoeff', 'pair ii|ij'. 'nofix', 'nolabelmap' and 'types numeric' have no effect.`},
+	}
+}
+
+func readData(s *Session, a *args) {
+	path, adding, extraTypes, group := a.word(), "", 0, "all"
+	target := datafile.Target{SetPair: s.setPairFromFile}
+	a.keywords(map[string]func(){
+		"add": func() {
+			if adding = a.peek(); !a.accept("append") && !a.accept("merge") {
+				target.IDOffset = a.int64Within(1, 1<<62)
+			}
+		},
+		"offset": func() {
+			target.TypeOffset = a.intWithin(0, mostTypes)
+			for range 4 {
+				a.atLeast(0)
+			}
+		},
+		"shift":            func() { target.Shift = a.vector() },
+		"extra/atom/types": func() { extraTypes = a.intWithin(0, mostTypes) },
+		"group":            func() { group = a.id() },
+		"nocoeff":          func() { target.SetPair = func(string, int, int, []float64) error { return nil } },
+	})
+	if (adding != "") != (s.system != nil) {
+		refuse("the add keyword is needed if the box is already defined, and only then")
+	}
+
+	s.log.Printf("Reading data file ...\n")
+	file := must(files.Open(s.comm, path))
+	defer file.Close()
+	reader := datafile.NewReader(path, file)
+	header := must(reader.Header(mostTypes - extraTypes - target.TypeOffset))
+	lo, hi, types := header.Lo.Add(target.Shift), header.Hi.Add(target.Shift), header.Types+target.TypeOffset
+	if s.system == nil {
+		if types+extraTypes == 0 {
+			refuse("%s has no \"atom types\" in its header. Its first line is a title, and is skipped", path)
+		}
+		s.makeBox(lo, hi, types+extraTypes)
+	} else if types > s.system.Atoms.Types() {
+		refuse("%s needs %d types, but the box has %d; reserve them with extra/atom/types", path, types, s.system.Atoms.Types())
+	} else {
+		box := s.system.Box
+		for axis := range lo {
+			box.Lo[axis], box.Hi[axis] = min(box.Lo[axis], lo[axis]), max(box.Hi[axis], hi[axis])
+		}
+		s.system.Box = box.Created()
+	}
+	sys := s.system
+	if header.Ellipsoids > 0 && !s.ellipsoids {
+		refuse("%s has ellipsoids, which need atom_style ellipsoid", path)
+	}
+	check(sys.CheckRoom(float64(sys.Count) + float64(header.Atoms)))
+	if adding == "append" {
+		target.IDOffset = sys.LargestID()
+	}
+	target.System, target.Group = sys, must(sys.Groups.Define(group))
+	check(reader.Sections(header, target))
+	sys.Changed()
+	s.log.Printf("  %d atoms\n", header.Atoms)
+}
+
+func writeData(s *Session, a *args) {
+	path, pairs := strings.Replace(a.word(), "*", fmt.Sprint(s.scope.Clock.Step), 1), "ii"
+	a.keywords(map[string]func(){
+		"nocoeff": func() { pairs = "" },
+		"pair": func() {
+			if choice := a.choice("ii", "ij"); pairs != "" {
+				pairs = choice
+			}
+		},
+		"nofix": func() {}, "nolabelmap": func() {},
+		"types": func() { a.choice("numeric") },
+	})
+	check(s.system.CheckMasses())
+	coefficients := s.pairSection(pairs)
+	check(s.ensureEngine().Settle(s.settings, s.runOutput()))
+	check(datafile.Write(s.system, path, coefficients, s.request.Place.Threads))
+}

@@ -1,0 +1,109 @@
+package command
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/lmp-go/lmp-go/internal/output"
+	"github.com/lmp-go/lmp-go/internal/system"
+)
+
+func groupCommands() []command {
+	return []command{
+		{"group ID STYLE ARGS", afterBox, group, `Adds particles to one of up to 32 groups. Styles: 'type' and 'id' (a list, 'A:B[:C]', a comparison, or '<> A B'),
+'region', 'variable', 'union', 'intersect', 'subtract', 'empty', 'clear' and 'delete'.`},
+	}
+}
+
+func (s *Session) group(a *args) system.Group { return must(s.system.Groups.Find(a.word())) }
+
+func group(s *Session, a *args) {
+	sys, name := s.system, a.id()
+	style := a.choice("type", "id", "region", "variable", "union", "intersect", "subtract", "empty", "clear", "delete")
+	if style == "clear" || style == "delete" {
+		s.emptyGroup(name, style == "delete")
+		return
+	}
+	joins := s.groupTest(style, a)
+	bit, groups := must(sys.Groups.Define(name)), sys.Atoms.Groups.Edit()
+	for i := range groups {
+		if joins(i) {
+			groups[i] |= int32(bit)
+		}
+	}
+	s.log.Printf("%d atoms in group %s\n", sys.Size(bit), name)
+}
+
+func (s *Session) emptyGroup(name string, forget bool) {
+	bit := must(s.system.Groups.Find(name))
+	if bit == system.All {
+		refuse("the group all cannot be changed")
+	}
+	if forget {
+		if slices.ContainsFunc(s.fixes, func(f namedFix) bool { return f.group == bit }) || s.computeUses(bit) ||
+			slices.ContainsFunc(s.dumps, func(d *output.Dump) bool { return d.Group == bit }) {
+			refuse("a fix, compute or dump still uses the group %s", name)
+		}
+		s.system.Groups.Forget(name)
+	}
+	groups := s.system.Atoms.Groups.Edit()
+	for i := range groups {
+		groups[i] &^= int32(bit)
+	}
+}
+
+func (s *Session) groupTest(style string, a *args) func(i int) bool {
+	switch style {
+	case "type", "id":
+		value, matches := must(s.scope.PerAtom(style)).Int(), numberTest(a)
+		return func(i int) bool { return matches(value(i)) }
+	case "region":
+		r, x := s.region(a.word()), s.system.Atoms.X.Read()
+		return func(i int) bool { return r.Contains(x[i]) }
+	case "variable":
+		value := must(s.scope.PerAtom("v_" + a.word())).AsFloat()
+		return func(i int) bool { return value(i) != 0 }
+	case "empty":
+		return func(int) bool { return false }
+	}
+	first, rest, groups := int32(s.group(a)), int32(0), s.system.Atoms.Groups.Read()
+	for a.more() {
+		rest |= int32(s.group(a))
+	}
+	return map[string]func(i int) bool{
+		"union":     func(i int) bool { return groups[i]&(first|rest) != 0 },
+		"intersect": func(i int) bool { return groups[i]&(first|rest) == first|rest },
+		"subtract":  func(i int) bool { return groups[i]&first != 0 && groups[i]&rest == 0 },
+	}[style]
+}
+
+// numberTest reads a comparison, or a list of numbers and sequences.
+func numberTest(a *args) func(int64) bool {
+	if a.accept("<>") {
+		a.words = []string{a.word() + ":" + a.word() + strings.Join(a.words, " ")}
+	}
+	if strings.ContainsAny(a.peek(), "<>=") {
+		passes := a.comparison()
+		return func(n int64) bool { return passes(float64(n)) }
+	}
+	type sequence struct{ first, last, stride int64 }
+	var sequences []sequence
+	listed := map[int64]bool{}
+	for first := true; first || a.more(); first = false {
+		parts := &args{strings.Split(a.word(), ":"), a.syntax}
+		q := sequence{first: parts.int64Within(1, math.MaxInt64), stride: 1}
+		if !parts.more() {
+			listed[q.first] = true
+			continue
+		}
+		if q.last = parts.int64Within(q.first, math.MaxInt64); parts.more() {
+			q.stride = parts.int64Within(1, math.MaxInt64)
+		}
+		parts.end()
+		sequences = append(sequences, q)
+	}
+	return func(n int64) bool {
+		return listed[n] || slices.ContainsFunc(sequences, func(q sequence) bool { return n >= q.first && n <= q.last && (n-q.first)%q.stride == 0 })
+	}
+}

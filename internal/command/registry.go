@@ -1,0 +1,90 @@
+package command
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// when says where in a script a command may stand.
+type when int
+
+const (
+	anyTime when = iota
+	beforeBox
+	afterBox
+)
+
+// command is a command with its manual. In the help, "no effect" marks a keyword that tunes
+// something lmp-go does not have, and that cannot change a result.
+type command struct {
+	syntax string // starts with the name
+	when   when
+	run    func(s *Session, a *args)
+	help   string
+}
+
+func (c command) name() string { return strings.Fields(c.syntax)[0] }
+
+func commands() []command {
+	all := slices.Concat(languageCommands(), settingCommands(), acceleratorCommands(), geometryCommands(), creationCommands(),
+		dataCommands(), groupCommands(), setCommands(), velocityCommands(), pairCommands(), fixCommands(), computeCommands(),
+		thermoCommands(), dumpCommands(), runCommands())
+	slices.SortFunc(all, func(a, b command) int { return cmp.Compare(a.name(), b.name()) })
+	return all
+}
+
+// Names lists the commands.
+func Names() (names []string) {
+	for _, c := range commands() {
+		names = append(names, c.name())
+	}
+	return names
+}
+
+// Reference is the manual of all commands, in Markdown.
+func Reference() string {
+	var text strings.Builder
+	text.WriteString(`# Commands
+
+Generated from the command registry by ` + "`make docs`" + `. Each command means what the LAMMPS manual says.
+A command, style or keyword that is not listed here is an error that names it. A keyword marked
+"no effect" tunes something that lmp-go does not have, and cannot change a result.
+`)
+	for _, c := range commands() {
+		place := map[when]string{beforeBox: "\nIt must come before the box is defined.\n", afterBox: "\nIt needs the box.\n"}[c.when]
+		fmt.Fprintf(&text, "\n## %s\n\n    %s\n\n%s\n%s", c.name(), c.syntax, strings.ReplaceAll(c.help, "'", "`"), place)
+	}
+	return text.String()
+}
+
+// execute runs one command.
+func (s *Session) execute(words []string) (err error) {
+	c, ok := s.commands[words[0]]
+	switch {
+	case !ok:
+		return fmt.Errorf("unsupported command %.60q", words[0])
+	case c.when == beforeBox && s.system != nil:
+		return fmt.Errorf("%s must come before the box is defined", words[0])
+	case c.when == afterBox && s.system == nil:
+		return fmt.Errorf("%s needs a box; define it first with create_box or read_data", words[0])
+	}
+	defer func() {
+		switch r := recover().(type) {
+		case nil:
+		case refusal:
+			err = fmt.Errorf("%s: %w", words[0], r.error)
+		default:
+			panic(r)
+		}
+	}()
+	a := &args{words: words[1:], syntax: c.syntax}
+	c.run(s, a)
+	a.end()
+	if s.device != nil {
+		check(s.device.Err())
+	}
+	check(s.log.Err())
+	return nil
+}

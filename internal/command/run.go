@@ -1,0 +1,96 @@
+package command
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/lmp-go/lmp-go/internal/engine"
+	"github.com/lmp-go/lmp-go/internal/output"
+	"github.com/lmp-go/lmp-go/internal/report"
+	"github.com/lmp-go/lmp-go/internal/system"
+)
+
+func runCommands() []command {
+	return []command{
+		{"run N [KEYWORD VALUES]...", afterBox, run, `Keywords: 'upto', 'start STEP', 'stop STEP', 'post yes|no', 'every M COMMAND...|NULL'.
+'pre no' is accepted, but every run still rebuilds its lists and forces first.`},
+		{"run_style verlet", anyTime, func(_ *Session, a *args) { a.choice("verlet") }, `Velocity Verlet is the only integrator.`},
+	}
+}
+
+func run(s *Session, a *args) {
+	clock := s.scope.Clock
+	steps := a.step()
+	last, rampFrom, rampTo, post, every := clock.Step+steps, clock.Step, int64(-1), true, int64(0)
+	var between []string
+	a.keywords(map[string]func(){
+		"upto":  func() { last = steps },
+		"start": func() { rampFrom = a.int64Within(0, clock.Step) },
+		"stop":  func() { rampTo = a.step() },
+		"pre":   func() { a.flag() },
+		"post":  func() { post = a.flag() },
+		"every": func() {
+			if every = a.int64Within(1, lastStep); !a.accept("NULL") {
+				between = append([]string{a.word()}, a.until()...)
+			}
+		},
+	})
+	if last < clock.Step || last > lastStep || rampTo >= 0 && rampTo < last {
+		refuse("the run cannot go from step %d to step %d", clock.Step, last)
+	}
+	for first := true; first || clock.Step < last; first = false {
+		stop := last
+		if every > 0 {
+			stop = min(last, clock.Step+every)
+		}
+		s.runTo(system.Run{First: clock.Step, Last: stop, RampFrom: rampFrom, RampTo: max(rampTo, last)}, post || every > 0 && stop == last)
+		for _, line := range between {
+			check(s.interpreter.Command(line))
+		}
+		if s.scope.Clock != clock {
+			refuse("the simulation was cleared in the middle of a run")
+		}
+	}
+}
+
+func (s *Session) ensureEngine() *engine.Engine {
+	if s.engine == nil {
+		s.engine = engine.New(s.system, s.grid())
+	}
+	return s.engine
+}
+
+func (s *Session) runOutput() *output.Run {
+	return &output.Run{Log: s.log, Scope: s.scope, Thermo: s.thermo, Interval: s.thermoEvery, Dumps: s.dumps}
+}
+
+func (s *Session) runTo(span system.Run, post bool) {
+	sys, schedule := s.system, s.settings.Schedule
+	check(sys.CheckMasses())
+	if schedule.Delay%schedule.Every != 0 {
+		refuse("neigh_modify delay must be 0 or a multiple of every")
+	}
+	out := s.runOutput()
+	plan := engine.Plan{Settings: s.settings, Potential: s.potential(), Fixes: s.activeFixes(), Output: out}
+	for _, id := range slices.Sorted(maps.Keys(s.scope.Computes)) {
+		check(s.scope.Computes[id].Prepare())
+	}
+	span.Active = true
+	sys.Clock.Run = span
+	defer func() { sys.Clock.Run.Active = false }()
+	stats := must(s.ensureEngine().Run(plan))
+	check(out.Finish())
+
+	r := must(report.Gather(sys, stats, s.request.Place.Node, s.request.Place.Threads, s.listHost != nil))
+	s.record(r)
+	text, tables := r.LoopLine(), s.timing == "normal" || s.timing == "full"
+	if post && s.timing != "off" {
+		text += r.Performance(s.units, sys.Clock.Dt)
+	}
+	if post && tables {
+		text += r.TaskTable() + r.Counts(schedule.Check) + r.DeviceBlock() + r.RankTable()
+	} else if post {
+		text += r.Counts(schedule.Check)
+	}
+	s.log.Send(text, true, true)
+}

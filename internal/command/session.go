@@ -1,0 +1,174 @@
+// Package command carries out the commands of a script, one family to a file.
+package command
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/lmp-go/lmp-go/geom"
+	"github.com/lmp-go/lmp-go/gpuaccel"
+	"github.com/lmp-go/lmp-go/internal/backend"
+	"github.com/lmp-go/lmp-go/internal/compute"
+	"github.com/lmp-go/lmp-go/internal/domain"
+	"github.com/lmp-go/lmp-go/internal/engine"
+	"github.com/lmp-go/lmp-go/internal/files"
+	"github.com/lmp-go/lmp-go/internal/lattice"
+	"github.com/lmp-go/lmp-go/internal/output"
+	"github.com/lmp-go/lmp-go/internal/quantity"
+	"github.com/lmp-go/lmp-go/internal/region"
+	"github.com/lmp-go/lmp-go/internal/report"
+	"github.com/lmp-go/lmp-go/internal/script"
+	"github.com/lmp-go/lmp-go/internal/system"
+	"github.com/lmp-go/lmp-go/internal/units"
+	"github.com/lmp-go/lmp-go/mpi"
+	"github.com/lmp-go/lmp-go/neighbor"
+)
+
+// Options are what the command line says.
+type Options struct {
+	Device     backend.Request
+	Variables  [][]string // each a name and its values
+	Preamble   [][]string // commands that flags stand for; they run again after clear
+	Echo       string
+	TimingJSON string
+}
+
+// Session is one script's state, on one rank. Every rank runs the same commands.
+type Session struct {
+	comm        *mpi.Comm
+	log         *output.Log
+	options     Options
+	commands    map[string]command
+	interpreter script.Interpreter
+	echo        string
+	reports     []*report.Run
+	simulation
+}
+
+// simulation is what the clear command forgets.
+type simulation struct {
+	request          backend.Request
+	device, listHost *gpuaccel.Device
+	hostLists        bool
+
+	units      units.System
+	dimension  int
+	faces      [3][2]geom.Face
+	ellipsoids bool
+	processors domain.Grid
+	lattice    lattice.Lattice
+	regions    map[string]namedRegion
+
+	system        *system.System // nil until there is a box
+	engine        *engine.Engine // nil until it is needed
+	settings      engine.Settings
+	timing        string
+	pair          pairState
+	fixes         []namedFix
+	scope         *quantity.Scope
+	computeGroups map[string]system.Group
+
+	thermo      *output.Thermo
+	thermoEvery output.Interval
+	dumps       []*output.Dump
+}
+
+type namedRegion struct {
+	region.Region
+	isBlock bool
+}
+
+// Quit is the error with which the quit command ends a script.
+type Quit struct{ Status int }
+
+func (q Quit) Error() string { return fmt.Sprintf("quit with status %d", q.Status) }
+
+// NewSession returns a session that Close must end.
+func NewSession(comm *mpi.Comm, log *output.Log, options Options) (*Session, error) {
+	s := &Session{comm: comm, log: log, options: options, commands: map[string]command{}, echo: cmp.Or(options.Echo, "log")}
+	for _, c := range commands() {
+		s.commands[c.name()] = c
+	}
+	s.interpreter = script.Interpreter{
+		Open:    func(path string) (io.ReadCloser, error) { return files.Open(comm, path) },
+		Execute: s.execute,
+		Echo: func(line string) {
+			log.Send(line+"\n", s.echo == "screen" || s.echo == "both", s.echo == "log" || s.echo == "both")
+		},
+	}
+	for _, words := range options.Variables {
+		if err := s.interpreter.Variables.Define(words[0], "index", words[1:]); err != nil {
+			return nil, fmt.Errorf("-var: %w", err)
+		}
+	}
+	return s, s.reset()
+}
+
+func (s *Session) reset() error {
+	periodic := [2]geom.Face{geom.Periodic, geom.Periodic}
+	s.simulation = simulation{
+		request: s.options.Device, dimension: 3, faces: [3][2]geom.Face{periodic, periodic, periodic},
+		lattice: lattice.None(1), regions: map[string]namedRegion{}, timing: "normal", thermo: output.NewThermo("one", nil),
+		settings: engine.Settings{Schedule: neighbor.Schedule{Every: 1, Check: true}},
+		scope: &quantity.Scope{Clock: &system.Clock{}, Variables: &s.interpreter.Variables, Computes: map[string]compute.Compute{},
+			Spacing: func() geom.Vec3 { return s.lattice.Spacing }, Thermo: quantity.DefaultThermoChoices()},
+	}
+	s.interpreter.Variables.Names = s.scope
+	s.setUnits(units.LJ())
+	for _, words := range s.options.Preamble {
+		if err := s.execute(words); err != nil {
+			return fmt.Errorf("on the command line: %w", err)
+		}
+	}
+	return nil
+}
+
+// RunFile runs a script.
+func (s *Session) RunFile(path string) error { return s.interpreter.RunFile(path) }
+
+// Run runs the commands that rank 0 reads from input.
+func (s *Session) Run(name string, input io.Reader) error {
+	return s.interpreter.Run(name, files.Share(s.comm, input))
+}
+
+// Close completes the dumps and frees the devices. It is not collective.
+func (s *Session) Close() (err error) {
+	for _, d := range s.dumps {
+		err = errors.Join(err, d.Close())
+	}
+	for _, device := range []*gpuaccel.Device{s.device, s.listHost} {
+		if device != nil {
+			device.Close()
+		}
+	}
+	s.dumps, s.device, s.listHost = nil, nil, nil
+	return err
+}
+
+// onRoot does something on rank 0, and refuses on every rank if it fails.
+func (s *Session) onRoot(action func() error) {
+	var err error
+	if s.comm.Rank() == 0 {
+		err = action()
+	}
+	check(s.comm.Agree(err))
+}
+
+// record rewrites the timing file after every run, so that a job that is cut short leaves one.
+func (s *Session) record(r *report.Run) {
+	if s.options.TimingJSON == "" {
+		return
+	}
+	s.reports = append(s.reports, r)
+	s.onRoot(func() error {
+		text, err := json.MarshalIndent(map[string]any{"version": 1, "runs": s.reports}, "", "  ")
+		if err != nil {
+			return err
+		}
+		return os.WriteFile(s.options.TimingJSON, append(text, '\n'), 0o666)
+	})
+}

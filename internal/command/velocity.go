@@ -1,0 +1,133 @@
+package command
+
+import (
+	"slices"
+
+	"github.com/lmp-go/lmp-go/geom"
+	"github.com/lmp-go/lmp-go/internal/system"
+	"github.com/lmp-go/lmp-go/internal/velocity"
+)
+
+func velocityCommands() []command {
+	return []command{
+		{"velocity GROUP STYLE ARGS [KEYWORD VALUE]...", afterBox, setVelocity, `Styles: 'create T SEED', 'set VX VY VZ' (each a number, 'NULL' or 'v_name'), 'scale T', 'ramp VDIM VLO VHI DIM CLO CHI', 'zero linear|angular'.
+Keywords: 'dist uniform|gaussian', 'sum', 'mom', 'rot', 'temp ID', 'loop all|local|geom', 'units lattice|box', 'bias no'.
+Every 'loop' gives the velocities of LAMMPS on one rank, on any number of ranks.`},
+	}
+}
+
+// velocitySetter holds the keywords of one velocity command, and the arguments of its style.
+type velocitySetter struct {
+	*Session
+	*args
+	group                   system.Group
+	draw                    velocity.Draw
+	sum, momentum, rotation bool
+	compute                 string
+	scale                   geom.Vec3
+}
+
+func setVelocity(s *Session, a *args) {
+	v := &velocitySetter{Session: s, group: s.group(a), draw: velocity.Draw{Loop: "all"}, momentum: true}
+	style := a.choice("create", "set", "scale", "ramp", "zero")
+	v.args = &args{syntax: a.syntax}
+	for range map[string]int{"create": 2, "set": 3, "scale": 1, "ramp": 6, "zero": 1}[style] {
+		v.words = append(v.words, a.word())
+	}
+	a.keywords(map[string]func(){
+		"dist":  func() { v.draw.Gaussian = a.choice("uniform", "gaussian") == "gaussian" },
+		"loop":  func() { v.draw.Loop = a.choice("all", "local", "geom") },
+		"sum":   func() { v.sum = a.flag() },
+		"mom":   func() { v.momentum = a.flag() },
+		"rot":   func() { v.rotation = a.flag() },
+		"temp":  func() { v.compute = a.word() },
+		"bias":  func() { a.choice("no") },
+		"units": s.unitsKeyword(a, &v.scale),
+	})
+	check(s.system.CheckMasses())
+	map[string]func(){"create": v.create, "set": v.set, "ramp": v.ramp, "zero": v.zero, "scale": func() { v.rescale(v.nonNegative()) }}[style]()
+}
+
+func (v *velocitySetter) rescale(target float64) {
+	present := velocity.Temperature(v.system, v.group)
+	if v.compute != "" {
+		present = must(must(v.scope.Temperature(v.compute)).Scalar())
+	}
+	check(velocity.Rescale(v.system, v.group, present, target))
+}
+
+func (v *velocitySetter) create() {
+	target, atoms := v.nonNegative(), v.system.Atoms
+	v.draw.Seed = v.seed()
+	var old []geom.Vec3
+	if v.sum {
+		old = slices.Clone(atoms.V.Read())
+	}
+	check(velocity.Randomize(v.system, v.group, v.draw))
+	if v.momentum {
+		velocity.ZeroMomentum(v.system, v.group)
+	}
+	if v.rotation {
+		velocity.ZeroRotation(v.system, v.group)
+	}
+	if v.rescale(target); v.sum {
+		for i := range v.system.Members(v.group) {
+			atoms.V.Edit()[i] = atoms.V.Read()[i].Add(old[i])
+		}
+	}
+}
+
+func (v *velocitySetter) assign(i, axis int, value float64) {
+	if axis >= v.dimension && value != 0 {
+		refuse("a 2d simulation has no velocity along z")
+	}
+	if component := &v.system.Atoms.V.Edit()[i][axis]; v.sum {
+		*component += value
+	} else {
+		*component = value
+	}
+}
+
+func (v *velocitySetter) set() {
+	var sources [3]func(int) float64
+	for axis := range sources {
+		if !v.accept("NULL") {
+			sources[axis] = v.perAtom(v.args)
+		}
+	}
+	for i := range v.system.Members(v.group) {
+		var values geom.Vec3 // all three first, since a variable may read the old velocity
+		for axis, source := range sources {
+			if source != nil {
+				values[axis] = source(i) * v.scale[axis]
+			}
+		}
+		for axis, source := range sources {
+			if source != nil {
+				v.assign(i, axis, values[axis])
+			}
+		}
+	}
+}
+
+func (v *velocitySetter) ramp() {
+	component := int(v.choice("vx", "vy", "vz")[1] - 'x')
+	from, to := v.float()*v.scale[component], v.float()*v.scale[component]
+	axis := v.axis()
+	lo, hi := v.float()*v.scale[axis], v.float()*v.scale[axis]
+	if lo == hi {
+		refuse("the two coordinates of a ramp must differ")
+	}
+	for i := range v.system.Members(v.group) {
+		fraction := min(max((v.system.Atoms.X.Read()[i][axis]-lo)/(hi-lo), 0), 1)
+		v.assign(i, component, from+fraction*(to-from))
+	}
+}
+
+func (v *velocitySetter) zero() {
+	if v.choice("linear", "angular") == "linear" {
+		velocity.ZeroMomentum(v.system, v.group)
+	} else {
+		velocity.ZeroRotation(v.system, v.group)
+	}
+}

@@ -1,0 +1,3 @@
+#define UNIT compute_double
+#define PRECISION DOUBLE
+#include "kernels.h"

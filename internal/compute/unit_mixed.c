@@ -1,0 +1,3 @@
+#define UNIT compute_mixed
+#define PRECISION MIXED
+#include "kernels.h"

@@ -1,0 +1,3 @@
+#define UNIT compute_single
+#define PRECISION SINGLE
+#include "kernels.h"

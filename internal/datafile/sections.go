@@ -1,0 +1,227 @@
+package datafile
+
+import (
+	"math"
+	"strings"
+
+	"github.com/lmp-go/lmp-go/geom"
+	"github.com/lmp-go/lmp-go/internal/system"
+)
+
+// Target says where a file's contents go.
+type Target struct {
+	System     *system.System
+	IDOffset   int64
+	TypeOffset int
+	Shift      geom.Vec3
+	Group      system.Group // joined by the new particles, besides all
+	// SetPair takes a line of coefficients, and the style that its section names, if any.
+	SetPair func(style string, i, j int, values []float64) error
+}
+
+// body reads the sections. Each rank keeps the particles whose IDs fall to it, so it can check
+// those alone; a run then moves them to their owners.
+type body struct {
+	*Reader
+	Target
+	header  Header
+	index   map[int64]int // by ID
+	flagged map[int]int   // the line of each particle whose Ellipsoids entry is still to come
+	seen    map[string]bool
+}
+
+// Sections reads the rest of the file. It is collective.
+func (r *Reader) Sections(h Header, target Target) error {
+	b := &body{Reader: r, Target: target, header: h, index: map[int64]int{}, flagged: map[int]int{}, seen: map[string]bool{}}
+	if b.IDOffset == 0 {
+		for i, id := range b.System.Atoms.ID.Read() {
+			b.index[id] = i
+		}
+	}
+	for len(r.words) > 0 && r.err == nil {
+		b.readSection(strings.Join(r.words, " "))
+	}
+	if h.Atoms > 0 && !b.seen["Atoms"] {
+		r.fail("the file has no Atoms section")
+	}
+	first := -1
+	for i, line := range b.flagged {
+		if first < 0 || line < b.flagged[first] {
+			first = i
+		}
+	}
+	if first >= 0 && r.err == nil {
+		r.line = b.flagged[first]
+		r.fail("atom %d has its ellipsoid flag set, but no entry under Ellipsoids", b.System.Atoms.ID.Read()[first])
+	}
+	// One rank's failure makes others' later on, so report the earliest.
+	err, lateness := r.finish(), int64(math.MinInt64)
+	if err != nil {
+		lateness = -int64(r.line)
+	}
+	if b.System.Comm.Largest(lateness) != lateness {
+		err = nil
+	}
+	return b.System.Comm.Agree(err)
+}
+
+func (b *body) readSection(title string) {
+	types, style := int64(b.header.Types), strings.TrimSpace(b.comment)
+	if b.seen[title] {
+		b.fail("there is a second %s section", title)
+	}
+	if (title == "Velocities" || title == "Ellipsoids") && !b.seen["Atoms"] {
+		b.fail("the %s section must come after Atoms", title)
+	}
+	switch b.seen[title] = true; title {
+	case "Atoms":
+		if own := styleOf(b.System); (style == "atomic" || style == "ellipsoid") && style != own {
+			b.fail("the file is for atom_style %s, but the script has atom_style %s", style, own)
+		}
+		b.section(b.header.Atoms, b.atom)
+	case "Velocities":
+		b.section(b.header.Atoms, b.velocity)
+	case "Ellipsoids":
+		b.section(b.header.Ellipsoids, b.ellipsoid)
+	case "Masses":
+		b.section(types, b.mass)
+	case "Pair Coeffs":
+		b.section(types, func() { b.pair(style, 1) })
+	case "PairIJ Coeffs":
+		b.section(types*(types+1)/2, func() { b.pair(style, 2) })
+	default:
+		b.fail("unsupported section %.40q", title)
+	}
+}
+
+func styleOf(s *system.System) string {
+	if s.Atoms.HasEllipsoids() {
+		return "ellipsoid"
+	}
+	return "atomic"
+}
+
+func (b *body) typeAt(k int) int {
+	return int(b.integer(k, "type", 1, int64(b.header.Types))) + b.TypeOffset
+}
+
+// ownID returns the ID that starts the line, and whether this rank keeps that particle.
+func (b *body) ownID() (int64, bool) {
+	id := b.integer(0, "atom ID", 1, math.MaxInt64-b.IDOffset) + b.IDOffset
+	return id, b.err == nil && int(id%int64(b.System.Comm.Size())) == b.System.Comm.Rank()
+}
+
+func (b *body) ownParticle() (int, bool) {
+	id, own := b.ownID()
+	i, ok := b.index[id]
+	if own && !ok {
+		b.fail("there is no atom with ID %d", id)
+	}
+	return i, own && ok
+}
+
+func (b *body) atom() {
+	a, box := b.System.Atoms, &b.System.Box
+	layout, at := "ID type x y z", 2
+	if a.HasEllipsoids() {
+		layout, at = "ID type ellipsoidflag density x y z", 4
+	}
+	id, own := b.ownID()
+	if !b.has(layout+", and optionally three image flags", at+3, at+6) || !own {
+		return
+	}
+	if _, taken := b.index[id]; taken {
+		b.fail("atom ID %d appears twice", id)
+	}
+	i := a.Extend(1)
+	b.index[id] = i
+	var image geom.Image
+	for axis := range len(b.words) - at - 3 {
+		if flag := b.integer(at+3+axis, "image flag", -1<<30, 1<<30); box.IsPeriodic(axis) {
+			image[axis] = int32(flag)
+		}
+	}
+	x := b.vector(at).Add(b.Shift)
+	if box.Dimension == 2 {
+		if math.Abs(x[2]) > 1e-12 {
+			b.fail("atom %d has z = %g in a 2d simulation", id, x[2])
+		}
+		x[2] = 0
+	}
+	if !box.Holds(x) || box.Fractional(x).Norm() > 1e9 {
+		b.fail("atom %d lies outside the box", id)
+	}
+	a.ID.Edit()[i], a.Type.Edit()[i] = id, int32(b.typeAt(1))
+	a.Groups.Edit()[i] |= int32(b.Group)
+	a.X.Edit()[i], a.Image.Edit()[i] = box.Wrap(x, image)
+	if a.HasEllipsoids() {
+		if b.integer(2, "the ellipsoid flag", 0, 1) == 1 {
+			b.flagged[i] = b.line
+		}
+		a.Mass.Edit()[i] = b.positive(3, "density")
+	}
+}
+
+func (b *body) positive(k int, what string) float64 {
+	v := b.float(k)
+	if v <= 0 {
+		b.fail("a %s must be positive, not %g", what, v)
+	}
+	return v
+}
+
+func (b *body) velocity() {
+	a := b.System.Atoms
+	layout := "ID vx vy vz"
+	if a.HasEllipsoids() {
+		layout += " lx ly lz"
+	}
+	if i, own := b.ownParticle(); b.has(layout, strings.Count(layout, " ")+1) && own {
+		if a.V.Edit()[i] = b.vector(1); a.HasEllipsoids() {
+			a.AngMom.Edit()[i] = b.vector(4)
+		}
+	}
+}
+
+func (b *body) ellipsoid() {
+	i, own := b.ownParticle()
+	if !b.has("ID, three diameters and a quaternion", 8) || !own {
+		return
+	}
+	if _, ok := b.flagged[i]; !ok {
+		b.fail("atom %s has a second entry here, or its ellipsoid flag is not set", b.words[0])
+		return
+	}
+	delete(b.flagged, i)
+	a := b.System.Atoms
+	shape := geom.Vec3{b.positive(1, "diameter"), b.positive(2, "diameter"), b.positive(3, "diameter")}.Scale(0.5)
+	q := geom.Quat{b.float(4), b.float(5), b.float(6), b.float(7)}
+	if q == (geom.Quat{}) {
+		b.fail("the quaternion is zero; no rotation is 1 0 0 0")
+	}
+	a.Shape.Edit()[i], a.Quat.Edit()[i] = shape, q.Normalized()
+	a.Mass.Edit()[i] *= system.MassPerDensity(shape)
+}
+
+func (b *body) mass() {
+	if b.System.Atoms.HasEllipsoids() {
+		b.fail("atom_style ellipsoid takes masses from the densities under Atoms, not from a Masses section")
+	}
+	if b.has("type mass", 2) {
+		b.System.TypeMass[b.typeAt(0)-1] = b.positive(1, "mass")
+	}
+}
+
+func (b *body) pair(style string, types int) {
+	if len(b.words) <= types {
+		b.fail("the line has no coefficients")
+		return
+	}
+	var values []float64
+	for k := types; k < len(b.words); k++ {
+		values = append(values, b.float(k))
+	}
+	if i, j := b.typeAt(0), b.typeAt(types-1); b.err == nil {
+		b.check(b.SetPair(style, min(i, j), max(i, j), values))
+	}
+}

@@ -1,0 +1,55 @@
+#define ON_HOST 0
+#define GLOBAL __global
+#define LOCAL __local
+#define SHARED __local
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLL _Pragma("unroll")
+#define GLOBAL_ID ((int)get_global_id(0))
+#define LOCAL_ID ((int)get_local_id(0))
+#define BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
+
+#define IN(type, name) , __global const type *restrict name
+#define OUT(type, name) , __global type *restrict name
+#define VAL(type, name) , const type name
+#define OPTIONS_PARAMETER , const int unused_options
+#define KERNEL(name, parameters)                                        \
+  __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void \
+  name(const int begin, const int end parameters) {
+
+typedef long int64;
+typedef ulong uint64;
+typedef scalar real;
+typedef int mask;
+typedef int4 index4;
+#if PRECISION == DOUBLE
+typedef double4 pfloat4;
+#else
+typedef float4 pfloat4;
+#endif
+
+#define atomic_add_int(p, v) atomic_add(p, v)
+#define atomic_max_int(p, v) atomic_max(p, v)
+#define atomic_or_int(p, v) atomic_or(p, v)
+#define nearest_int64(x) ((long)rint(x))
+#define load_once(p) (*(p))
+
+#if defined(PAIR_ARITHMETIC) && !REAL_IS_DOUBLE && defined(ACCURATE_NATIVE_MATH)
+INLINE real inv(real x) { return native_recip(x); }
+INLINE real inv_sqrt(real x) { return native_rsqrt(x); }
+#else
+INLINE real inv(real x) { return 1 / x; }
+INLINE real inv_sqrt(real x) { return rsqrt(x); }
+#endif
+INLINE real power(real x, real y) { return exp2(y * log2(x)); }
+
+// Sums over each run of `lanes` threads. The first of the run gets the result.
+INLINE real sum_lanes(real x, const int lanes, LOCAL real *shared) {
+  if (lanes == 1) return x;
+  shared[LOCAL_ID] = x;
+  BARRIER();
+  const int first = LOCAL_ID - LOCAL_ID % lanes;
+  x = shared[first];
+  for (int k = 1; k < lanes; k++) x += shared[first + k];
+  BARRIER();
+  return x;
+}

@@ -1,0 +1,26 @@
+// How a kernel stops the steps that are queued behind it. status.go has the same layout.
+typedef struct {
+  int base;    // the moment at which this batch of launches starts
+  int halted;  // the moment of the kernel that stopped the queue
+  int reasons;
+  int prune;   // the last step at which the pruned list ran out
+} Status;
+
+#define MOMENTS_PER_STEP 4
+#define REBUILD_DUE 1
+#define LIST_OVERFLOW 2
+#define PARTICLE_LOST 4
+#define FORCE_NOT_FINITE 8
+
+#define STATUS_PARAMETERS OUT(Status, status) VAL(int, moment)
+#define CURRENT_STEP ((status->base + moment) / MOMENTS_PER_STEP)
+
+// A halt at this very moment does not count, so a kernel that halts still runs to its end.
+#define RETURN_IF_HALTED() \
+  if (status->halted < status->base + moment) return
+#define HALT(reason)                           \
+  do {                                         \
+    if (status->reasons & (reason)) break;     \
+    status->halted = status->base + moment;    \
+    atomic_or_int(&status->reasons, (reason)); \
+  } while (0)

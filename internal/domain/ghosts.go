@@ -1,0 +1,169 @@
+package domain
+
+import (
+	"github.com/lmp-go/lmp-go/atom"
+	"github.com/lmp-go/lmp-go/gpuaccel"
+	"github.com/lmp-go/lmp-go/mpi"
+)
+
+// halo is which particles go where as ghosts. A rank's own images come first, then ranks in order.
+type halo struct {
+	start, starts, index, route *gpuaccel.Buffer
+	own, sent, received         int
+	sends, receives             []peer
+	outbox, inbox               *gpuaccel.Buffer
+	pinnedOut, pinnedIn         *gpuaccel.Pinned
+	traffic                     Traffic
+}
+
+type peer struct{ rank, count int }
+
+// Traffic is what a rank has sent to keep others' ghosts.
+type Traffic struct{ Messages, Bytes int64 }
+
+func newHalo(d *gpuaccel.Device) halo {
+	ints := func() *gpuaccel.Buffer { return d.NewBuffer(gpuaccel.Int32) }
+	return halo{start: ints(), starts: ints(), index: ints(), route: ints(), outbox: ints(), inbox: ints(),
+		pinnedOut: d.NewPinned(), pinnedIn: d.NewPinned()}
+}
+
+// Traffic returns the running totals.
+func (d *Domain) Traffic() Traffic { return d.halo.traffic }
+
+// MakeGhosts chooses ghosts among the border particles, which start at firstBorder, and sends their fields.
+func (d *Domain) MakeGhosts(firstBorder int) error {
+	h, owned := &d.halo, d.atoms.Len()
+	d.timer.Enter(gpuaccel.Pack)
+	counts, err := d.selectGhosts(firstBorder)
+	if err != nil {
+		return err
+	}
+	d.timer.Enter(gpuaccel.Exchange)
+	h.own = int(counts[d.comm.Rank()])
+	counts[d.comm.Rank()] = 0
+	h.sends, h.sent = peers(counts)
+	h.receives, h.received = peers(d.comm.Transpose(counts))
+	if err := checkCount(owned + h.own + h.received); err != nil {
+		return err
+	}
+
+	d.timer.Enter(gpuaccel.Pack)
+	d.atoms.Resize(owned, h.own+h.received)
+	words := d.atoms.RecordWords(atom.AndGhosts)
+	h.outbox.Reserve(words * (h.own + h.sent))
+	d.atoms.WriteRecords(h.outbox, atom.AndGhosts, 0, h.own+h.sent, atom.Rows{Index: h.index})
+	d.module.Kernel("shift_records").Launch(h.own+h.sent, h.outbox, 4*words/d.device.Precision().Size(gpuaccel.Coord), h.route, d.routes)
+	d.atoms.ReadRecords(h.outbox, atom.AndGhosts, 0, h.own, atom.Rows{First: owned})
+	if d.comm.Size() == 1 {
+		return nil
+	}
+	d.timer.Enter(gpuaccel.Transfer)
+	out := h.pinnedOut.Bytes(4 * words * (h.own + h.sent))
+	h.outbox.Fetch(out)
+	if err := d.device.Wait(); err != nil {
+		return err
+	}
+	d.swap(out[4*words*h.own:], 4*words)
+	d.atoms.ReadRecords(h.inbox, atom.AndGhosts, 0, h.received, atom.Rows{First: owned + h.own})
+	return nil
+}
+
+func peers(counts []int64) (list []peer, total int) {
+	for rank, count := range counts {
+		if count > 0 {
+			list, total = append(list, peer{rank, int(count)}), total+int(count)
+		}
+	}
+	return list, total
+}
+
+// selectGhosts fills the halo's index and route, and returns how many go to each rank.
+func (d *Domain) selectGhosts(firstBorder int) ([]int64, error) {
+	h, routes, border := &d.halo, d.plan.routes, d.atoms.Len()-firstBorder
+	counts := make([]int64, d.comm.Size())
+	if len(routes) == 0 || border == 0 {
+		return counts, nil
+	}
+	runLength := max(8, 1+border*len(routes)>>24)
+	runs := (border + runLength - 1) / runLength
+	threads := runs * len(routes)
+	h.start.Reserve(threads + 1)
+	h.starts.Reserve(len(routes) + 1)
+	args := gpuaccel.Args{d.boxArgs(), d.atoms.X.Device(), d.routes, firstBorder, d.atoms.Len(), runLength, runs, h.start}
+	d.module.Kernel("select_ghosts").Launch(threads, args, nil, nil)
+	d.device.Scan(h.start, threads)
+	d.module.Kernel("route_starts").Launch(len(routes)+1, h.start, runs, h.starts)
+	starts := make([]int32, len(routes)+1)
+	if err := gpuaccel.Get(starts, h.starts, 0); err != nil {
+		return nil, err
+	}
+	total := 0
+	for r, route := range routes {
+		count := int(uint32(starts[r+1] - starts[r])) // right even where the running sum overflowed
+		counts[route.rank] += int64(count)
+		total += count
+	}
+	if err := checkCount(total); err != nil {
+		return nil, err
+	}
+	h.index.Reserve(total)
+	h.route.Reserve(total)
+	if total > 0 {
+		d.module.Kernel("select_ghosts").Launch(threads, args, h.index, h.route)
+	}
+	return counts, nil
+}
+
+// swap sends out, with `size` bytes a ghost, and queues a copy of what arrives to the inbox.
+func (d *Domain) swap(out []byte, size int) {
+	h := &d.halo
+	d.timer.Enter(gpuaccel.Exchange)
+	in := h.pinnedIn.Bytes(size * h.received)
+	d.comm.Exchange(messages(h.sends, out, size), messages(h.receives, in, size))
+	h.traffic.Messages += int64(len(h.sends))
+	h.traffic.Bytes += int64(len(out))
+	d.timer.Enter(gpuaccel.Transfer)
+	h.inbox.Reserve(len(in) / 4)
+	h.inbox.Send(in)
+	d.timer.Enter(gpuaccel.Pack)
+}
+
+func messages(peers []peer, data []byte, size int) []mpi.Message {
+	list := make([]mpi.Message, len(peers))
+	for k, p := range peers {
+		list[k], data = mpi.Message{Rank: p.rank, Data: data[:p.count*size]}, data[p.count*size:]
+	}
+	return list
+}
+
+// haloBytes is the size of a ghost in a step's message. It is at most that of its record.
+func (d *Domain) haloBytes() int {
+	size := 4 * d.device.Precision().Size(gpuaccel.PFloat)
+	if d.atoms.HasEllipsoids() {
+		return 2 * size
+	}
+	return size
+}
+
+// StartHalo queues the update of this rank's own images, and a copy to the host of what others need.
+func (d *Domain) StartHalo() {
+	h, packed := &d.halo, d.atoms.Packed()
+	if h.own+h.sent == 0 {
+		return
+	}
+	d.timer.Enter(gpuaccel.Pack)
+	d.module.Kernel("pack_halo").Launch(h.own+h.sent, packed.Position, packed.Orientation, d.atoms.Len(), h.outbox,
+		h.own, h.index, h.route, d.routes, d.atoms.X.Device(), d.atoms.Type.Device(), packed.Scale)
+	if h.sent > 0 {
+		d.timer.Enter(gpuaccel.Transfer)
+		h.outbox.Fetch(h.pinnedOut.Bytes(d.haloBytes() * h.sent))
+	}
+}
+
+// FinishHalo trades with the other ranks, once the copy that StartHalo queued is done. The device
+// may work on interior particles meanwhile.
+func (d *Domain) FinishHalo() {
+	h, packed := &d.halo, d.atoms.Packed()
+	d.swap(h.pinnedOut.Bytes(d.haloBytes()*h.sent), d.haloBytes())
+	d.module.Kernel("unpack_halo").Launch(h.received, packed.Position, packed.Orientation, d.atoms.Len()+h.own, h.inbox)
+}

@@ -1,0 +1,153 @@
+#include "dialect.h"
+#include "packed.h"
+
+#define VAL3(name) VAL(coord, name##_x) VAL(coord, name##_y) VAL(coord, name##_z)
+#define GET3(name) make3(name##_x, name##_y, name##_z)
+#define BOX_PARAMETERS VAL3(lo) VAL3(length) VAL3(tilt) VAL(int, periodic_axes)
+#define BOX {GET3(lo), GET3(length), tilt_x, tilt_y, tilt_z, periodic_axes}
+
+typedef struct {
+  vec3 lo, length;
+  real xy, xz, yz;
+  int periodic_axes;
+} Box;
+
+INLINE vec3 fractional(const Box *box, vec3 x) {
+  const vec3 d = sub3(x, box->lo);
+  const real z = d.z / box->length.z, y = (d.y - box->yz * z) / box->length.y;
+  return make3((d.x - box->xy * y - box->xz * z) / box->length.x, y, z);
+}
+
+// A particle is lost beyond a face that is not periodic, or over a box length beyond one that is.
+INLINE int is_lost(const Box *box, vec3 s) {
+#define WITHIN(s, axis) (box->periodic_axes >> axis & 1 ? s >= -1 && s < 2 : s >= 0 && s < 1)
+  return !(WITHIN(s.x, 0) && WITHIN(s.y, 1) && WITHIN(s.z, 2));
+}
+
+INLINE int within(vec3 s, vec3 lo, vec3 hi) {
+  return s.x >= lo.x && s.x < hi.x && s.y >= lo.y && s.y < hi.y && s.z >= lo.z && s.z < hi.z;
+}
+
+// Returns false, and leaves the particle where it is, if it is lost.
+INLINE int wrap(const Box *box, GLOBAL coord *x, GLOBAL int *image, int i) {
+  const vec3 old = LOAD3(x, i), s = fractional(box, old);
+  if (is_lost(box, s)) return 0;
+  const int nx = (s.x >= 1) - (s.x < 0), ny = (s.y >= 1) - (s.y < 0), nz = (s.z >= 1) - (s.z < 0);
+  if (nx || ny || nz) {
+    STORE3(x, i, sub3(old, make3(nx * box->length.x + ny * box->xy + nz * box->xz, ny * box->length.y + nz * box->yz, nz * box->length.z)));
+    image[3 * i] += nx, image[3 * i + 1] += ny, image[3 * i + 2] += nz;
+  }
+  return 1;
+}
+
+KERNEL(wrap_all, BOX_PARAMETERS OUT(coord, x) OUT(int, image) STATUS_PARAMETERS)
+  RETURN_IF_HALTED();
+  const Box box = BOX;
+  FOR_EACH(i) {
+    if (!wrap(&box, x, image, i)) HALT(PARTICLE_LOST);
+  }
+END_KERNEL
+
+// Six columns, whose maxima are the particles' bounds.
+KERNEL(extents, IN(coord, x) OUT(coord, columns) VAL(int, rows))
+  FOR_EACH(i) {
+    for (int axis = 0; axis < 3; axis++) {
+      columns[(int64)axis * rows + i] = -x[3 * i + axis];
+      columns[(int64)(3 + axis) * rows + i] = x[3 * i + axis];
+    }
+  }
+END_KERNEL
+
+#define INTERIOR 0
+#define BORDER 1
+#define GONE -1
+#define ZONE_PARAMETERS BOX_PARAMETERS VAL3(interior_lo) VAL3(interior_hi) OUT(int, zone)
+#define ZONE_AT(s) (within(s, GET3(interior_lo), GET3(interior_hi)) ? INTERIOR : BORDER)
+
+INLINE int brick_at(real s, GLOBAL const coord *cuts, int bricks) {
+  int brick = 0;
+  while (brick + 1 < bricks && s >= cuts[brick + 1]) brick++;
+  return brick;
+}
+
+// `leavers` gets a count, and then the index and new owner of each particle that goes; -1 if it is lost.
+KERNEL(find_leavers, ZONE_PARAMETERS OUT(coord, x) OUT(int, image) VAL(int, may_wrap) IN(coord, cuts) VAL(int, bricks_x)
+                     VAL(int, bricks_y) VAL(int, bricks_z) VAL(int, rank) OUT(int, leavers) VAL(int, room))
+  const Box box = BOX;
+  FOR_EACH(i) {
+    const int kept = may_wrap ? wrap(&box, x, image, i) : !is_lost(&box, fractional(&box, LOAD3(x, i)));
+    const vec3 s = fractional(&box, LOAD3(x, i));
+    const int owner = !kept ? -1
+        : (brick_at(s.z, cuts + bricks_x + bricks_y + 2, bricks_z) * bricks_y + brick_at(s.y, cuts + bricks_x + 1, bricks_y)) * bricks_x +
+          brick_at(s.x, cuts, bricks_x);
+    zone[i] = owner == rank ? ZONE_AT(s) : GONE;
+    if (owner != rank) {
+      const int k = atomic_add_int(&leavers[0], 1);
+      if (k < room) leavers[1 + 2 * k] = i, leavers[2 + 2 * k] = owner;
+    }
+  }
+END_KERNEL
+
+KERNEL(zone_arrivals, ZONE_PARAMETERS IN(coord, x) IN(int, index))
+  const Box box = BOX;
+  FOR_EACH(k) zone[index[k]] = ZONE_AT(fractional(&box, LOAD3(x, index[k])));
+END_KERNEL
+
+// A route is three vectors: the corners of the fractional region whose particles go, and their shift.
+#define ROUTE_SHIFT(routes, r) LOAD3(routes, 3 * (r) + 2)
+
+// Each thread takes one route and one run of border particles. It counts, or with `index` it writes.
+KERNEL(select_ghosts, BOX_PARAMETERS IN(coord, x) IN(coord, routes) VAL(int, first) VAL(int, last) VAL(int, run_length)
+                      VAL(int, runs) OUT(int, start) OUT(int, index) OUT(int, route))
+  const Box box = BOX;
+  FOR_EACH(t) {
+    const int r = t / runs, from = first + t % runs * run_length;
+    const vec3 lo = LOAD3(routes, 3 * r), hi = LOAD3(routes, 3 * r + 1);
+    int k = index ? start[t] : 0;
+    if (index && start[t + 1] == k) continue;
+    for (int i = from; i < from + run_length && i < last; i++) {
+      if (!within(fractional(&box, LOAD3(x, i)), lo, hi)) continue;
+      if (index) index[k] = i, route[k] = r;
+      k++;
+    }
+    if (!index) start[t] = k;
+  }
+END_KERNEL
+
+KERNEL(route_starts, IN(int, start) VAL(int, runs) OUT(int, starts))
+  FOR_EACH(r) starts[r] = start[r * runs];
+END_KERNEL
+
+KERNEL(shift_records, OUT(coord, records) VAL(int, stride) IN(int, route) IN(coord, routes))
+  FOR_EACH(k) {
+    GLOBAL coord *x = records + (int64)k * stride;
+    STORE3(x, 0, add3(LOAD3(x, 0), ROUTE_SHIFT(routes, route[k])));
+  }
+END_KERNEL
+
+// A halo message has a ghost's packed position and, if there is one, its orientation, of equal size.
+#define HALO_PARAMETERS OUT(Packed, position) OUT(pfloat4, orientation) VAL(int, first_ghost) OUT(Packed, message)
+#define MESSAGE_AT(k) (message + (orientation ? 2 : 1) * (int64)(k))
+
+// The first `own` entries are this rank's own images, and need no message.
+KERNEL(pack_halo, HALO_PARAMETERS VAL(int, own) IN(int, index) IN(int, route) IN(coord, routes) IN(coord, x) IN(int, type)
+                  IN(coord, scale))
+  FOR_EACH(k) {
+    const int i = index[k];
+    const Packed p = pack_position(add3(LOAD3(x, i), ROUTE_SHIFT(routes, route[k])), type[i] - 1, scale);
+    if (k < own) {
+      position[first_ghost + k] = p;
+      if (orientation) orientation[first_ghost + k] = orientation[i];
+    } else {
+      *MESSAGE_AT(k - own) = p;
+      if (orientation) *(GLOBAL pfloat4 *)(MESSAGE_AT(k - own) + 1) = orientation[i];
+    }
+  }
+END_KERNEL
+
+KERNEL(unpack_halo, HALO_PARAMETERS)
+  FOR_EACH(k) {
+    position[first_ghost + k] = *MESSAGE_AT(k);
+    if (orientation) orientation[first_ghost + k] = *(GLOBAL pfloat4 *)(MESSAGE_AT(k) + 1);
+  }
+END_KERNEL

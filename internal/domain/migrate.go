@@ -1,0 +1,129 @@
+package domain
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/lmp-go/lmp-go/atom"
+	"github.com/lmp-go/lmp-go/gpuaccel"
+	"github.com/lmp-go/lmp-go/internal/raw"
+)
+
+// Migration is the state in which Migrate leaves the store. Sorting by Zone drops what has gone.
+type Migration struct {
+	Zone  *gpuaccel.Buffer // 0 in the interior, 1 at the border, negative if gone
+	Zones int
+	Kept  int
+	Lost  []int64 // the IDs of particles that left the box
+}
+
+const lostOwner = -1
+
+// Migrate fits the box, wraps particles into it, and hands each to the rank that owns its place.
+func (d *Domain) Migrate() (Migration, error) {
+	m := Migration{Zone: d.zone, Zones: 1}
+	if d.box.Shrinks() {
+		if err := d.SetReach(d.reach); err != nil {
+			return m, err
+		}
+	}
+	if len(d.plan.routes) > 0 {
+		m.Zones = 2
+	}
+	d.timer.Enter(gpuaccel.Pack)
+	rows, owners, err := d.findLeavers()
+	if err != nil {
+		return m, err
+	}
+	d.atoms.DeviceChanged()
+	for k, owner := range owners {
+		if owner == lostOwner {
+			m.Lost = append(m.Lost, d.atoms.ID.Read()[rows[k]])
+		}
+	}
+	m.Kept = d.atoms.Len() - len(rows)
+	if d.comm.Size() > 1 {
+		arrivals, err := d.trade(rows, owners)
+		m.Kept += arrivals
+		return m, err
+	}
+	return m, nil
+}
+
+// zoneArgs are ZONE_PARAMETERS.
+func (d *Domain) zoneArgs() gpuaccel.Args {
+	return gpuaccel.Args{d.boxArgs(), vectorArgs(d.plan.interiorLo), vectorArgs(d.plan.interiorHi), d.zone}
+}
+
+func (d *Domain) findLeavers() (rows, owners []int32, err error) {
+	d.zone.Reserve(d.atoms.Len())
+	count := []int32{0}
+	for first := true; first || 1+2*int(count[0]) > d.leavers.Len(); first = false {
+		d.leavers.Reserve(1 + 2*(int(count[0])*5/4+64))
+		room := (d.leavers.Len() - 1) / 2
+		d.device.Clear(d.leavers, 1)
+		d.module.Kernel("find_leavers").Launch(d.atoms.Len(), d.zoneArgs(), d.atoms.X.Device(), d.atoms.Image.Device(), first,
+			d.cutBuffer, d.grid[0], d.grid[1], d.grid[2], d.comm.Rank(), d.leavers, room)
+		if err := gpuaccel.Get(count, d.leavers, 0); err != nil {
+			return nil, nil, err
+		}
+	}
+	if count[0] == 0 {
+		return nil, nil, nil
+	}
+	pairs := make([]int32, 2*count[0])
+	err = gpuaccel.Get(pairs, d.leavers, 1)
+	leavers := raw.View[[2]int32](pairs)
+	slices.SortFunc(leavers, func(a, b [2]int32) int { return int(a[1] - b[1]) })
+	for _, leaver := range leavers {
+		rows, owners = append(rows, leaver[0]), append(owners, leaver[1])
+	}
+	return rows, owners, err
+}
+
+// trade sends the leavers, which are sorted by owner, and puts the arrivals in their places first.
+func (d *Domain) trade(rows, owners []int32) (arrivals int, err error) {
+	words := d.atoms.RecordWords(atom.Owned)
+	records := d.atoms.Scratch(gpuaccel.Int32, words*len(rows))
+	gpuaccel.Set(d.slots, rows)
+	d.atoms.WriteRecords(records, atom.Owned, 0, len(rows), atom.Rows{Index: d.slots})
+	d.timer.Enter(gpuaccel.Transfer)
+	leaving := make([]int32, words*len(rows))
+	if err := gpuaccel.Get(leaving, records, 0); err != nil {
+		return 0, err
+	}
+
+	d.timer.Enter(gpuaccel.Exchange)
+	outgoing := make([][]byte, d.comm.Size())
+	for rank := range outgoing {
+		first, _ := slices.BinarySearch(owners, int32(rank))
+		last, _ := slices.BinarySearch(owners, int32(rank+1))
+		outgoing[rank] = raw.Bytes(leaving[first*words : last*words])
+	}
+	arriving := raw.View[int32](slices.Concat(d.comm.Deliver(outgoing)...))
+	arrivals = len(arriving) / words
+
+	d.timer.Enter(gpuaccel.Transfer)
+	owned := d.atoms.Len()
+	for ; len(rows) < arrivals; owned++ {
+		rows = append(rows, int32(owned))
+	}
+	if err := checkCount(owned); err != nil {
+		return 0, err
+	}
+	d.atoms.Resize(owned, 0)
+	d.zone.Grow(owned)
+	gpuaccel.Set(d.slots, rows)
+	gpuaccel.Set(records, arriving)
+	d.timer.Enter(gpuaccel.Pack)
+	d.atoms.ReadRecords(records, atom.Owned, 0, arrivals, atom.Rows{Index: d.slots})
+	d.module.Kernel("zone_arrivals").Launch(arrivals, d.zoneArgs(), d.atoms.X.Device(), d.slots)
+	return arrivals, nil
+}
+
+func checkCount(particles int) error {
+	if particles > atom.MaxParticles {
+		return fmt.Errorf("one rank would hold %d particles and ghosts; the limit is %d", particles, atom.MaxParticles)
+	}
+	return nil
+}

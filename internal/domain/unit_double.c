@@ -1,0 +1,3 @@
+#define UNIT domain_double
+#define PRECISION DOUBLE
+#include "kernels.h"

@@ -1,0 +1,3 @@
+#define UNIT domain_mixed
+#define PRECISION MIXED
+#include "kernels.h"

@@ -1,0 +1,3 @@
+#define UNIT domain_single
+#define PRECISION SINGLE
+#include "kernels.h"

@@ -1,0 +1,117 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/lmp-go/lmp-go/gpuaccel"
+	"github.com/lmp-go/lmp-go/neighbor"
+)
+
+// buildLog holds the steps of a run's rebuilds, of which a halt may undo the latest.
+type buildLog struct {
+	settled      int64 // the last build that stands, or the start of the run
+	settledCount int64
+	recent       []int64
+	interval     int64 // between the last two
+	dangerous    int64
+}
+
+func (b *buildLog) last() int64 {
+	if n := len(b.recent); n > 0 {
+		return b.recent[n-1]
+	}
+	return b.settled
+}
+
+func (b *buildLog) count() int64 { return b.settledCount + int64(len(b.recent)) }
+
+func (b *buildLog) add(step int64) {
+	b.interval = step - b.last()
+	b.recent = append(b.recent, step)
+}
+
+// expected reports whether the next build is about due.
+func (b *buildLog) expected(step int64) bool {
+	age := step - b.last()
+	return age >= b.interval*3/4 && (b.interval > 0 || age < longestBatch) && age < 2*b.interval+longestBatch
+}
+
+func (b *buildLog) forgetFrom(step int64) {
+	b.recent = slices.DeleteFunc(b.recent, func(built int64) bool { return built >= step })
+}
+
+func (b *buildLog) settle() {
+	b.settled, b.settledCount, b.recent = b.last(), b.count(), b.recent[:0]
+}
+
+func (r *run) space() neighbor.Space {
+	lo, hi, wraps := r.domain.Space()
+	return neighbor.Space{Lo: lo, Hi: hi, Wraps: wraps}
+}
+
+// rebuild waits for the device only if it has to: for ghosts, for the host, or after trouble.
+func (r *run) rebuild(reasons gpuaccel.Reason) error {
+	if reasons&gpuaccel.RebuildDue != 0 && r.Schedule.Dangerous(int(r.now()-r.builds.last())) {
+		r.builds.dangerous++
+	}
+	r.sampler.rebuild(r.now(), r.builds.count())
+	defer r.sampler.step(r.now(), fromRebuild)
+	r.builds.add(r.now())
+	r.timer.Enter(gpuaccel.NeighborBuild)
+	if r.domain.SelfContained() && r.ListBuilder == nil && reasons&^gpuaccel.RebuildDue == 0 {
+		r.domain.QueueWrap(r.status)
+		_, err := r.list.Sort(r.space(), neighbor.Zones{Count: 1, Kept: r.system.Atoms.Len()})
+		r.pack()
+		r.list.Queue(r.space(), r.status)
+		return err
+	}
+	if r.system.Comm.Size() == 1 && reasons == 0 {
+		if _, err := r.synchronize(); err != nil { // an earlier step may have failed
+			return err
+		}
+	}
+	return r.rebuildAndWait()
+}
+
+func (r *run) pack() { r.system.Atoms.Pack(r.space().Periods(), r.list.Reach(r.space())) }
+
+func (r *run) rebuildAndWait() error {
+	if err := r.redistribute(); err != nil {
+		return err
+	}
+	err := r.domain.MakeGhosts(r.interior)
+	if err == nil {
+		r.timer.Enter(gpuaccel.NeighborBuild)
+		r.pack()
+		err = r.list.Build(r.space(), r.status)
+	}
+	return r.atStep(err)
+}
+
+func (r *run) redistribute() error {
+	s := r.system
+	m, err := r.domain.Migrate()
+	if err != nil {
+		return r.atStep(err)
+	}
+	if lost := s.Comm.Total(len(m.Lost)); lost > 0 {
+		cause := fmt.Errorf("Lost atoms: original %d current %d. At step %d, %s left the box. "+ //nolint:staticcheck // users search logs for LAMMPS's words
+			"Likely causes: a fixed boundary with no wall, overlapping particles, or a timestep that is too long",
+			s.Count, s.Count-lost, r.now(), r.nameParticles(m.Lost))
+		if err := r.Output.Lost(cause); err != nil {
+			return err
+		}
+		s.Count -= lost
+	}
+	r.timer.Enter(gpuaccel.NeighborBuild)
+	r.interior, err = r.list.Sort(r.space(), neighbor.Zones{Of: m.Zone, Count: m.Zones, Kept: m.Kept})
+	return r.atStep(err)
+}
+
+func (r *run) atStep(err error) error {
+	if err != nil {
+		return fmt.Errorf("step %d: %w", r.now(), err)
+	}
+	return nil
+}

@@ -1,0 +1,130 @@
+package engine
+
+import (
+	"syscall"
+	"time"
+
+	"github.com/lmp-go/lmp-go/gpuaccel"
+	"github.com/lmp-go/lmp-go/internal/domain"
+)
+
+// Statistics describe one rank's part in a run.
+type Statistics struct {
+	Loop, Output, Waiting, CPU float64 // seconds
+	Phases                     gpuaccel.PhaseTimes
+	Owned, Ghosts              int
+	Neighbors                  int64 // entries of the full list
+	Traffic                    domain.Traffic
+	Transferred, Waits         int64
+	PeakMemory                 int64
+}
+
+// part tells the two halves of a step apart: a halt undoes only the second.
+type part int
+
+const (
+	beforeRebuild part = iota
+	fromRebuild
+)
+
+// sampler times one step in `steps`, and one rebuild in `builds`, and gives each their weight.
+type sampler struct {
+	timer         *gpuaccel.Timer
+	first, last   int64
+	steps, builds int64
+}
+
+func newSampler(r *run) sampler {
+	atoms, clock := r.system.Atoms, r.system.Clock
+	s := sampler{timer: r.timer, first: clock.Step, last: clock.Run.Last, steps: 1, builds: 1}
+	if r.TimeEveryStep || atoms.Device().Info().IsHost() {
+		return s
+	}
+	// The events of a step cost about 10 µs, so take one sample in 2 ms of a fast GPU's work.
+	stepNanoseconds := 8000 + r.system.Count/int64(r.system.Comm.Size())/3
+	if r.Potential.Costly {
+		stepNanoseconds *= 3
+	}
+	s.steps = max(1, min(2_000_000/stepNanoseconds, (s.last-s.first)/4))
+	for s.steps%2 == 0 || s.steps%5 == 0 {
+		s.steps++ // out of step with round intervals of output and rebuilding
+	}
+	if stepNanoseconds < 50_000 {
+		s.builds = 7
+	}
+	return s
+}
+
+func (s sampler) tag(step int64, p part) int { return 2*int(step-s.first) + int(p) }
+
+func (s sampler) step(step int64, p part) {
+	index := step - s.first - 1
+	start := index - index%s.steps
+	weight := min(s.steps, s.last-s.first-start)
+	if index != start+weight/2 {
+		weight = 0
+	}
+	s.timer.Weigh(float64(weight), s.tag(step, p))
+	if weight == 0 {
+		s.timer.Enter(gpuaccel.Untimed)
+	}
+}
+
+func (s sampler) rebuild(step, earlier int64) {
+	var weight int64
+	if earlier < s.builds {
+		weight = 1
+	} else if earlier%s.builds == s.builds/2 {
+		weight = s.builds
+	}
+	s.timer.Weigh(float64(weight), s.tag(step, fromRebuild))
+}
+
+// meter holds the running totals at the start of the loop.
+type meter struct {
+	start          time.Time
+	output, waited time.Duration
+	cpu            float64
+	traffic        domain.Traffic
+	counters       gpuaccel.Counters
+}
+
+func cpuSeconds() float64 {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // cannot fail for this process
+	return float64(usage.Utime.Nano()+usage.Stime.Nano()) / 1e9
+}
+
+func (r *run) startMeter() *meter {
+	s := r.system
+	s.Comm.Total(0) // the ranks start together
+	s.Clock.Run.Started = time.Now()
+	return &meter{start: s.Clock.Run.Started, waited: s.Comm.Waited(), cpu: cpuSeconds(), traffic: r.domain.Traffic(),
+		counters: s.Atoms.Device().Counters()}
+}
+
+func (m *meter) stop(r *run) (stats Statistics, err error) {
+	s := r.system
+	s.Comm.Total(0)
+	counters, traffic := s.Atoms.Device().Counters(), r.domain.Traffic()
+	stats = Statistics{
+		Loop: time.Since(m.start).Seconds(), Output: m.output.Seconds(),
+		Waiting: (s.Comm.Waited() - m.waited).Seconds(), CPU: cpuSeconds() - m.cpu,
+		Phases: r.timer.Take(), Owned: s.Atoms.Len(), Ghosts: s.Atoms.Ghosts(),
+		Traffic:     domain.Traffic{Messages: traffic.Messages - m.traffic.Messages, Bytes: traffic.Bytes - m.traffic.Bytes},
+		Transferred: counters.Transferred - m.counters.Transferred, Waits: counters.Waits - m.counters.Waits,
+		PeakMemory: counters.PeakMemory,
+	}
+	// A timed step is a little slower than the steps that it stands for.
+	var timed float64
+	for _, seconds := range stats.Phases {
+		timed += seconds
+	}
+	if available := stats.Loop - stats.Output; timed > available {
+		for phase := range stats.Phases {
+			stats.Phases[phase] *= available / timed
+		}
+	}
+	stats.Neighbors, err = r.list.Entries()
+	return stats, err
+}

@@ -1,0 +1,150 @@
+// Package files opens a run's files on rank 0, compressed or not as their names say.
+package files
+
+import (
+	"bufio"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/lmp-go/lmp-go/mpi"
+)
+
+// Open returns a reader of the whole file on every rank. Opening and reading are collective.
+func Open(comm *mpi.Comm, path string) (io.ReadCloser, error) {
+	r := &shared{comm: comm}
+	var err error
+	if comm.Rank() == 0 {
+		err = r.open(path)
+	}
+	if err := comm.Agree(err); err != nil {
+		return nil, errors.Join(err, r.Close())
+	}
+	return r, nil
+}
+
+// Share returns a reader, on every rank, of what rank 0 reads from source.
+func Share(comm *mpi.Comm, source io.Reader) io.Reader { return &shared{comm: comm, source: source} }
+
+type shared struct {
+	comm   *mpi.Comm
+	source io.Reader
+	file   *os.File
+	unread []byte
+	err    error
+}
+
+func (s *shared) open(path string) (err error) {
+	if s.file, err = os.Open(path); err != nil {
+		return err
+	}
+	switch s.source = s.file; filepath.Ext(path) {
+	case ".gz":
+		s.source, err = gzip.NewReader(s.file)
+	case ".zst":
+		s.source, err = zstd.NewReader(s.file, zstd.WithDecoderConcurrency(1))
+	}
+	if err != nil {
+		return &os.PathError{Op: "read", Path: path, Err: err}
+	}
+	return nil
+}
+
+func (s *shared) Read(p []byte) (int, error) {
+	if len(s.unread) == 0 && s.err == nil {
+		var err error
+		if s.comm.Rank() == 0 {
+			s.unread = make([]byte, 1<<16)
+			n, readErr := io.ReadAtLeast(s.source, s.unread, 1)
+			if s.unread = s.unread[:n]; !errors.Is(readErr, io.EOF) {
+				err = readErr
+			}
+		}
+		s.unread = s.comm.Broadcast(s.unread, 0)
+		if s.err = s.comm.Agree(err); s.err == nil && len(s.unread) == 0 {
+			s.err = io.EOF
+		}
+	}
+	if len(s.unread) == 0 {
+		return 0, s.err
+	}
+	n := copy(p, s.unread)
+	s.unread = s.unread[n:]
+	return n, nil
+}
+
+func (s *shared) Close() error {
+	if s.file == nil {
+		return nil
+	}
+	return s.file.Close()
+}
+
+// Mode is what happens to a file that exists.
+type Mode int
+
+// The ways to create a file.
+const (
+	Truncate Mode = iota
+	Append
+	Replace // it stays whole until the new one is complete
+)
+
+// Writer is a buffered file.
+type Writer struct {
+	*bufio.Writer
+	file       *os.File
+	compressor io.WriteCloser
+	target     string // to rename the file to
+}
+
+// Create is for one rank.
+func Create(path string, mode Mode) (*Writer, error) {
+	w, name, flags := &Writer{}, path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC
+	if mode == Append {
+		flags = os.O_WRONLY | os.O_CREATE | os.O_APPEND
+	}
+	// A rename would replace a link or a device, instead of writing through it.
+	if info, err := os.Lstat(path); mode == Replace && (err != nil || info.Mode().IsRegular()) {
+		name, w.target = path+".partial", path
+	}
+	var err error
+	if w.file, err = os.OpenFile(name, flags, 0o666); err != nil {
+		return nil, err
+	}
+	switch filepath.Ext(path) {
+	case ".gz":
+		w.compressor = gzip.NewWriter(w.file)
+	case ".zst":
+		w.compressor, err = zstd.NewWriter(w.file)
+	}
+	if w.Writer = bufio.NewWriterSize(w.file, 1<<16); w.compressor != nil {
+		w.Reset(w.compressor)
+	}
+	return w, err
+}
+
+// Close completes the file.
+func (w *Writer) Close() error {
+	err := w.Flush()
+	if w.compressor != nil && err == nil {
+		err = w.compressor.Close()
+	}
+	if w.target != "" && err == nil {
+		err = w.file.Sync()
+	}
+	if closeErr := w.file.Close(); err == nil {
+		err = closeErr
+	}
+	if w.target == "" {
+		return err
+	}
+	if err != nil {
+		return errors.Join(err, os.Remove(w.file.Name()))
+	}
+	return os.Rename(w.file.Name(), w.target)
+}

@@ -1,0 +1,6 @@
+#include "dialect.h"
+#include "ellipsoid.h"
+#include "group.h"
+#include "motion.h"
+#include "nve.h"
+#include "enforce2d.h"

@@ -1,0 +1,3 @@
+#define UNIT fix_double
+#define PRECISION DOUBLE
+#include "kernels.h"

@@ -1,0 +1,3 @@
+#define UNIT fix_mixed
+#define PRECISION MIXED
+#include "kernels.h"

@@ -1,0 +1,3 @@
+#define UNIT fix_single
+#define PRECISION SINGLE
+#include "kernels.h"

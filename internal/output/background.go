@@ -1,0 +1,102 @@
+package output
+
+import (
+	"sync"
+	"sync/atomic"
+
+	"github.com/lmp-go/lmp-go/internal/files"
+	"github.com/lmp-go/lmp-go/mpi"
+)
+
+// File is written by rank 0, in the background and in order. Its methods are collective.
+type File struct {
+	comm    *mpi.Comm
+	threads int
+	jobs    chan func() error
+	pending sync.WaitGroup
+	failure atomic.Pointer[error]
+	writer  *files.Writer // belongs to the background
+}
+
+// NewFile returns a file that Open must name. Formatting uses up to so many threads.
+func NewFile(comm *mpi.Comm, threads int) *File { return &File{comm: comm, threads: threads} }
+
+// later queues a job, and blocks if the disk is far behind. After a failure, jobs are dropped.
+func (f *File) later(job func() error) {
+	if f.comm.Rank() != 0 {
+		return
+	}
+	if f.jobs == nil {
+		f.jobs = make(chan func() error, 16)
+		go f.work(f.jobs)
+	}
+	f.pending.Add(1)
+	f.jobs <- job
+}
+
+func (f *File) work(jobs <-chan func() error) {
+	for job := range jobs {
+		if f.failure.Load() == nil {
+			if err := job(); err != nil {
+				f.failure.Store(&err)
+			}
+		}
+		f.pending.Done()
+	}
+}
+
+// Open completes the present file, if there is one, and starts another.
+func (f *File) Open(path string, mode files.Mode) {
+	f.complete()
+	f.later(func() (err error) {
+		f.writer, err = files.Create(path, mode)
+		return err
+	})
+}
+
+func (f *File) complete() {
+	f.later(func() error {
+		writer := f.writer
+		if f.writer = nil; writer == nil {
+			return nil
+		}
+		return writer.Close()
+	})
+}
+
+// Text queues rank 0's text.
+func (f *File) Text(text string) {
+	f.later(func() error {
+		_, err := f.writer.WriteString(text)
+		return err
+	})
+}
+
+func (f *File) flush() { f.later(func() error { return f.writer.Flush() }) }
+
+// Err returns the first failure so far, without waiting.
+func (f *File) Err() error { return f.comm.Agree(f.ownErr()) }
+
+func (f *File) ownErr() error {
+	if failure := f.failure.Load(); failure != nil {
+		return *failure
+	}
+	return nil
+}
+
+// Wait returns when everything queued is written.
+func (f *File) Wait() error {
+	f.pending.Wait()
+	return f.Err()
+}
+
+// Close completes the file and waits for it. It is not collective, so a failing rank can call it.
+func (f *File) Close() error {
+	f.complete()
+	f.pending.Wait()
+	if f.jobs != nil {
+		close(f.jobs)
+		f.jobs = nil
+	}
+	return f.ownErr()
+}

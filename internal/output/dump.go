@@ -1,0 +1,223 @@
+package output
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/lmp-go/lmp-go/geom"
+	"github.com/lmp-go/lmp-go/internal/cformat"
+	"github.com/lmp-go/lmp-go/internal/compute"
+	"github.com/lmp-go/lmp-go/internal/files"
+	"github.com/lmp-go/lmp-go/internal/quantity"
+	"github.com/lmp-go/lmp-go/internal/system"
+)
+
+// Threshold keeps the particles whose attribute passes a test.
+type Threshold struct {
+	Attribute string
+	Passes    func(value float64) bool
+}
+
+// Dump is a dump command with its dump_modify settings.
+type Dump struct {
+	ID, Style, Path string
+	Group           system.Group
+	Interval        Interval
+	Attributes      []string // of style custom
+
+	Append, First, NoHeader, Time, Units bool
+	Images, Unscaled                     bool // of style atom
+	Pad                                  int
+	Delay                                int64
+	Elements                             []string
+	Formats                              Formats
+	SortBy                               string // an attribute, or empty
+	Descending                           bool
+	Region                               func(geom.Vec3) bool
+	Thresholds                           []Threshold
+
+	scope      *quantity.Scope
+	file       *File
+	started    bool
+	frames     int
+	last, next int64
+}
+
+// NewDump checks a dump's file name and attributes.
+func NewDump(d Dump, scope *quantity.Scope, threads int) (*Dump, error) {
+	if extension := filepath.Ext(d.Path); strings.Contains(d.Path, "%") || extension == ".bin" || extension == ".lammpsbin" {
+		return nil, errors.New("binary dumps, and a % for one file a rank, are unsupported")
+	}
+	d.scope, d.file, d.last = scope, NewFile(scope.System.Comm, threads), -1
+	if d.Style == "xyz" {
+		d.SortBy = "id"
+	}
+	for _, word := range d.Attributes {
+		if word != "element" && !strings.HasPrefix(word, "v_") { // a variable may be defined later
+			if _, err := scope.PerAtom(word); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return &d, nil
+}
+
+// Columns names the dump's columns.
+func (d *Dump) Columns() []string {
+	switch d.Style {
+	case "xyz":
+		return []string{"element", "x", "y", "z"}
+	case "atom":
+		words := []string{"id", "type", "xs", "ys", "zs"}
+		if d.Unscaled {
+			words = []string{"id", "type", "x", "y", "z"}
+		}
+		if d.Images {
+			words = append(words, "ix", "iy", "iz")
+		}
+		return words
+	}
+	return d.Attributes
+}
+
+// needsTally reports whether a variable might ask for energy or pressure.
+func (d *Dump) needsTally() bool {
+	isVariable := func(word string) bool { return strings.HasPrefix(word, "v_") }
+	return d.Interval.Variable != "" || slices.ContainsFunc(d.Attributes, isVariable) ||
+		slices.ContainsFunc(d.Thresholds, func(t Threshold) bool { return isVariable(t.Attribute) })
+}
+
+func (d *Dump) column(k int, word string) (c Column, err error) {
+	fallback := "%g"
+	if word == "element" {
+		word, fallback, c.Names = "type", "%s", d.Elements
+		for t := len(c.Names); t < d.scope.System.Atoms.Types(); t++ {
+			c.Names = append(c.Names, map[string]string{"xyz": strconv.Itoa(t + 1), "custom": "C"}[d.Style])
+		}
+	}
+	if c.Values, err = d.scope.PerAtom(word); err != nil {
+		return c, err
+	}
+	if c.Values.Int != nil && c.Names == nil {
+		fallback = "%d"
+	}
+	c.Format, err = d.Formats.choose(k, cformat.Must(fallback))
+	return c, err
+}
+
+func (d *Dump) rows() ([]int32, error) {
+	s := d.scope.System
+	rows := s.MemberRows(d.Group)
+	if d.Region != nil {
+		x := s.Atoms.X.Read()
+		rows = slices.DeleteFunc(rows, func(i int32) bool { return !d.Region(x[i]) })
+	}
+	for _, t := range d.Thresholds {
+		attribute, err := d.scope.PerAtom(t.Attribute)
+		if err != nil {
+			return nil, err
+		}
+		value := attribute.AsFloat()
+		rows = slices.DeleteFunc(rows, func(i int32) bool { return !t.Passes(value(int(i))) })
+	}
+	return rows, nil
+}
+
+func (d *Dump) table() (t *Table, err error) {
+	t = &Table{Descending: d.Descending, Columns: make([]Column, len(d.Columns()))}
+	for k, word := range d.Columns() {
+		if t.Columns[k], err = d.column(k, word); err != nil {
+			return nil, err
+		}
+	}
+	if d.SortBy != "" {
+		var key compute.Attribute
+		if key, err = d.scope.PerAtom(strings.Replace(d.SortBy, "element", "type", 1)); err != nil {
+			return nil, err
+		}
+		t.SortBy = &key
+	}
+	t.Rows, err = d.rows()
+	return t, err
+}
+
+func (d *Dump) open() {
+	mode := files.Truncate
+	if d.Append {
+		mode = files.Append
+	}
+	d.file.Open(strings.Replace(d.Path, "*", fmt.Sprintf("%0*d", d.Pad, d.scope.Clock.Step), 1), mode)
+}
+
+// Write queues a frame of the present step.
+func (d *Dump) Write() error {
+	s := d.scope.System
+	table, err := d.table()
+	if err == nil {
+		err = d.file.Err()
+	}
+	if err != nil {
+		return fmt.Errorf("dump %s: %w", d.ID, err)
+	}
+	eachFrame := strings.Contains(d.Path, "*")
+	if eachFrame {
+		d.open()
+	}
+	if count := s.Comm.Total(len(table.Rows)); !d.NoHeader {
+		d.file.Text(d.header(count))
+	}
+	d.file.Table(table)
+	if eachFrame {
+		d.file.complete()
+	} else {
+		d.file.flush()
+	}
+	d.frames++
+	d.last = s.Clock.Step
+	return s.Atoms.Device().Err()
+}
+
+// Start opens the dump's one file, if it has not yet, so that a bad path fails before any step.
+func (d *Dump) Start() error {
+	if !d.started && !strings.Contains(d.Path, "*") {
+		d.open()
+	}
+	d.started = true
+	return d.file.Wait()
+}
+
+// Close waits for the frames that are still being written. It is not collective.
+func (d *Dump) Close() error { return d.file.Close() }
+
+func (d *Dump) header(count int64) string {
+	s := d.scope.System
+	var text strings.Builder
+	if d.Style == "xyz" {
+		if fmt.Fprintf(&text, "%d\n Atoms. Timestep: %d", count, s.Clock.Step); d.Time {
+			fmt.Fprintf(&text, " Time: %.6f", s.Clock.Time())
+		}
+		return text.String() + "\n"
+	}
+	if d.Units && d.frames == 0 {
+		fmt.Fprintf(&text, "ITEM: UNITS\n%s\n", s.Units.Name)
+	}
+	if d.Time {
+		fmt.Fprintf(&text, "ITEM: TIME\n%.16g\n", s.Clock.Time())
+	}
+	fmt.Fprintf(&text, "ITEM: TIMESTEP\n%d\nITEM: NUMBER OF ATOMS\n%d\nITEM: BOX BOUNDS", s.Clock.Step, count)
+	for _, faces := range s.Box.Faces {
+		fmt.Fprintf(&text, " %c%c", faces[0], faces[1])
+	}
+	for axis := range 3 {
+		fmt.Fprintf(&text, "\n%.16e %.16e", s.Box.Lo[axis], s.Box.Hi[axis])
+	}
+	text.WriteString("\nITEM: ATOMS")
+	for k, word := range d.Columns() {
+		text.WriteString(" " + d.Formats.name(k, word))
+	}
+	return text.String() + "\n"
+}

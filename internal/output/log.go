@@ -1,0 +1,53 @@
+// Package output writes the log, thermo rows, dumps and tables of particles.
+package output
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+)
+
+// Log is the screen and the log file. On ranks other than 0 it has neither.
+type Log struct {
+	Screen io.Writer // may be nil
+	file   *os.File
+	err    error
+}
+
+// SetFile closes the log file, and opens another unless the path is "none".
+func (l *Log) SetFile(path string, appending bool) (err error) {
+	if l.file != nil {
+		err, l.file = l.file.Close(), nil
+	}
+	if path == "none" || err != nil {
+		return err
+	}
+	flags := os.O_WRONLY | os.O_CREATE | os.O_TRUNC
+	if appending {
+		flags = os.O_WRONLY | os.O_CREATE | os.O_APPEND
+	}
+	l.file, err = os.OpenFile(path, flags, 0o666)
+	return err
+}
+
+// Send writes to the chosen places. A failure shows in Err.
+func (l *Log) Send(text string, screen, file bool) {
+	if screen && l.Screen != nil {
+		_, err := io.WriteString(l.Screen, text)
+		l.err = cmp.Or(l.err, err)
+	}
+	if file && l.file != nil {
+		_, err := l.file.WriteString(text)
+		l.err = cmp.Or(l.err, err)
+	}
+}
+
+// Printf writes to both.
+func (l *Log) Printf(format string, args ...any) { l.Send(fmt.Sprintf(format, args...), true, true) }
+
+// Warn writes a warning to both.
+func (l *Log) Warn(format string, args ...any) { l.Printf("WARNING: "+format+"\n", args...) }
+
+// Err is the first write that failed.
+func (l *Log) Err() error { return l.err }

@@ -1,0 +1,123 @@
+package output
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/lmp-go/lmp-go/gpuaccel"
+	"github.com/lmp-go/lmp-go/internal/quantity"
+)
+
+// Run is everything that one run writes. It implements engine.Output.
+type Run struct {
+	Log      *Log
+	Scope    *quantity.Scope
+	Thermo   *Thermo
+	Interval Interval // of thermo rows
+	Dumps    []*Dump
+
+	table      thermoTable
+	nextThermo int64
+}
+
+// Start writes the header, and the output of the first step.
+func (r *Run) Start() (err error) {
+	s := r.Scope.System
+	if r.table, err = r.Thermo.table(r.Scope); err != nil {
+		return err
+	}
+	for _, d := range r.Dumps {
+		if err := d.Start(); err != nil {
+			return fmt.Errorf("dump %s: %w", d.ID, err)
+		}
+		step := s.Clock.Step
+		onInterval := d.Interval.Variable == "" && step%d.Interval.Steps == 0
+		if err := r.dump(d, onInterval && step != d.last || d.First && d.frames == 0); err != nil {
+			return err
+		}
+	}
+	memory := s.Comm.Each(s.Atoms.Device().Counters().Memory)
+	var total int64
+	for _, bytes := range memory {
+		total += bytes
+	}
+	r.Log.Printf("Per MPI rank memory allocation (min/avg/max) = %.4g | %.4g | %.4g Mbytes\n%s", gpuaccel.Megabytes(slices.Min(memory)),
+		gpuaccel.Megabytes(total)/float64(len(memory)), gpuaccel.Megabytes(slices.Max(memory)), r.table.header())
+	return r.thermo()
+}
+
+// Next implements engine.Output.
+func (r *Run) Next() (step int64, tally bool) {
+	step = r.nextThermo
+	for _, d := range r.Dumps {
+		step = min(step, d.next)
+	}
+	return step, step == r.nextThermo || slices.ContainsFunc(r.Dumps, func(d *Dump) bool { return d.next == step && d.needsTally() })
+}
+
+// Write implements engine.Output.
+func (r *Run) Write() error {
+	step := r.Scope.Clock.Step
+	for _, d := range r.Dumps {
+		if d.next == step {
+			if err := r.dump(d, true); err != nil {
+				return err
+			}
+		}
+	}
+	if step == r.nextThermo {
+		return r.thermo()
+	}
+	return nil
+}
+
+func (r *Run) dump(d *Dump, due bool) (err error) {
+	step := r.Scope.Clock.Step
+	if due && step >= d.Delay {
+		if err := d.Write(); err != nil {
+			return err
+		}
+	}
+	d.next, err = d.Interval.after(step, r.Scope)
+	return err
+}
+
+func (r *Run) thermo() error {
+	clock := r.Scope.Clock
+	row, err := r.table.row(clock.Step)
+	if err != nil {
+		return err
+	}
+	r.Log.Send(row, true, true)
+	if clock.Step == clock.Run.Last {
+		r.Log.Send(r.table.footer(), true, true)
+		return r.Log.Err()
+	}
+	if r.nextThermo, err = r.Interval.after(clock.Step, r.Scope); err != nil {
+		return err
+	}
+	r.nextThermo = min(r.nextThermo, clock.Run.Last)
+	return r.Log.Err()
+}
+
+// Finish waits for the dumps, so that the next command finds their files whole.
+func (r *Run) Finish() error {
+	for _, d := range r.Dumps {
+		if err := d.file.Wait(); err != nil {
+			return fmt.Errorf("dump %s: %w", d.ID, err)
+		}
+	}
+	return nil
+}
+
+// Lost implements engine.Output.
+func (r *Run) Lost(cause error) error {
+	if r.Thermo.Lost == "error" {
+		return cause
+	}
+	if r.Thermo.Lost == "warn" && !r.Thermo.warnedOfLoss {
+		r.Thermo.warnedOfLoss = true
+		r.Log.Warn("%v", cause)
+	}
+	return nil
+}

@@ -1,0 +1,173 @@
+package output
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/lmp-go/lmp-go/internal/cformat"
+	"github.com/lmp-go/lmp-go/internal/compute"
+	"github.com/lmp-go/lmp-go/internal/raw"
+	"github.com/lmp-go/lmp-go/mpi"
+)
+
+// Column is a value for each particle, and how to print it.
+type Column struct {
+	Values compute.Attribute
+	Format cformat.Format
+	Names  []string // if set, a value from 1 picks one of these
+}
+
+// Table is a line for each chosen particle.
+type Table struct {
+	Columns    []Column
+	Rows       []int32            // indices of this rank's particles
+	SortBy     *compute.Attribute // nil for any order
+	Descending bool
+}
+
+// cells is a copy of a table's numbers, row by row, as ints or as the bits of floats. A sorted
+// table's rows end with a key that orders as an int.
+type cells []int64
+
+func (t *Table) width() int {
+	if t.SortBy != nil {
+		return len(t.Columns) + 1
+	}
+	return len(t.Columns)
+}
+
+// inParallel covers [0, n) with at most `threads` ranges, which it numbers in order.
+func inParallel(n, threads int, work func(part, begin, end int)) {
+	parts := max(1, min(threads, n/4096))
+	var wait sync.WaitGroup
+	for part := range parts {
+		wait.Go(func() { work(part, n*part/parts, n*(part+1)/parts) })
+	}
+	wait.Wait()
+}
+
+func cellOf(a compute.Attribute) func(i int) int64 {
+	if a.Int != nil {
+		return a.Int()
+	}
+	value := a.Float()
+	return func(i int) int64 { return int64(math.Float64bits(value(i))) }
+}
+
+func (t *Table) key() func(i int) int64 {
+	cell, isFloat := cellOf(*t.SortBy), t.SortBy.Int == nil
+	return func(i int) int64 {
+		key := cell(i)
+		if isFloat && key < 0 {
+			key ^= math.MaxInt64
+		}
+		if t.Descending {
+			return ^key
+		}
+		return key
+	}
+}
+
+func (t *Table) snapshot(threads int) cells {
+	var sources []func(i int) int64
+	for _, c := range t.Columns {
+		sources = append(sources, cellOf(c.Values))
+	}
+	if t.SortBy != nil {
+		sources = append(sources, t.key())
+	}
+	values := make(cells, len(t.Rows)*len(sources))
+	inParallel(len(t.Rows), threads, func(_, begin, end int) {
+		for row := begin; row < end; row++ {
+			for k, source := range sources {
+				values[row*len(sources)+k] = source(int(t.Rows[row]))
+			}
+		}
+	})
+	return values
+}
+
+// byKeyRange moves rows so that each rank's keys lie below the next rank's. The ranges come from a
+// sample of the keys, so that no rank gets much more than its share.
+func (values cells) byKeyRange(comm *mpi.Comm, width int) cells {
+	const samples = 32
+	var sample []int64
+	for k, rows := 0, len(values)/width; k < min(samples, rows); k++ {
+		sample = append(sample, values[(k*rows/min(samples, rows)+1)*width-1])
+	}
+	sample = raw.View[int64](slices.Concat(comm.Gather(raw.Bytes(sample))...))
+	slices.Sort(sample)
+	outgoing := make([][]byte, comm.Size())
+	for row := range slices.Chunk(values, width) {
+		below, _ := slices.BinarySearch(sample, row[width-1])
+		rank := below * comm.Size() / (len(sample) + 1)
+		outgoing[rank] = append(outgoing[rank], raw.Bytes(row)...)
+	}
+	return raw.View[int64](slices.Concat(comm.Deliver(outgoing)...))
+}
+
+// Table queues a table. Rank 0 takes one rank's rows at a time, so it never holds them all.
+func (f *File) Table(t *Table) {
+	comm, values := f.comm, t.snapshot(f.threads)
+	if t.SortBy != nil && comm.Size() > 1 {
+		values = values.byKeyRange(comm, t.width())
+	}
+	for rank, length := range comm.Each(int64(len(values))) {
+		part := values
+		if rank > 0 && rank == comm.Rank() {
+			comm.Exchange([]mpi.Message{{Rank: 0, Data: raw.Bytes(part)}}, nil)
+		} else if rank > 0 && comm.Rank() == 0 {
+			part = make(cells, length)
+			comm.Exchange(nil, []mpi.Message{{Rank: rank, Data: raw.Bytes(part)}})
+		}
+		f.later(func() error { return f.writeRows(t, part) })
+	}
+}
+
+func (f *File) writeRows(t *Table, values cells) error {
+	const rowsAtOnce = 1 << 18
+	width := t.width()
+	order := make([][2]int64, len(values)/width) // key, and where the row starts
+	for row := range order {
+		order[row] = [2]int64{values[(row+1)*width-1], int64(row * width)}
+	}
+	if t.SortBy != nil {
+		slices.SortFunc(order, func(a, b [2]int64) int { return cmp.Compare(a[0], b[0]) })
+	}
+	// One thread is left to the run.
+	texts := make([][]byte, max(1, f.threads-1))
+	for rows := range slices.Chunk(order, rowsAtOnce) {
+		inParallel(len(rows), len(texts), func(part, begin, end int) {
+			text := texts[part]
+			for _, row := range rows[begin:end] {
+				text = t.appendRow(text, values[row[1]:])
+			}
+			texts[part] = text
+		})
+		for part, text := range texts {
+			if _, err := f.writer.Write(text); err != nil {
+				return err
+			}
+			texts[part] = text[:0]
+		}
+	}
+	return nil
+}
+
+func (t *Table) appendRow(text []byte, row cells) []byte {
+	for k := range t.Columns {
+		switch c := &t.Columns[k]; {
+		case c.Names != nil:
+			text = c.Format.AppendText(text, c.Names[row[k]-1])
+		case c.Values.Int != nil:
+			text = c.Format.AppendInt(text, row[k])
+		default:
+			text = c.Format.AppendFloat(text, math.Float64frombits(uint64(row[k])))
+		}
+		text = append(text, ' ')
+	}
+	text[len(text)-1] = '\n'
+	return text
+}

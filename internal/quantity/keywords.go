@@ -1,0 +1,197 @@
+package quantity
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/lmp-go/lmp-go/geom"
+	"github.com/lmp-go/lmp-go/internal/system"
+)
+
+var errUnknownKeyword = errors.New("unsupported thermo keyword")
+
+func known(header string, value func() float64) Global {
+	return Global{Header: header, Value: func() (float64, error) { return value(), nil }}
+}
+
+func count(header string, value func() int64) Global {
+	g := known(header, func() float64 { return float64(value()) })
+	g.Integer = true
+	return g
+}
+
+func (s *Scope) keyword(word string) (Global, error) {
+	if g, ok := s.clockKeyword(word); ok {
+		return g, nil
+	}
+	for _, family := range []func(string) (Global, bool){s.boxKeyword, s.particleKeyword, s.energyKeyword} {
+		if g, ok := family(word); ok && s.System == nil {
+			return g, fmt.Errorf("%s: %w", word, errNoBox)
+		} else if ok {
+			return g, nil
+		}
+	}
+	return Global{}, fmt.Errorf("%w %q", errUnknownKeyword, word)
+}
+
+func (s *Scope) clockKeyword(word string) (Global, bool) {
+	c, run := s.Clock, &s.Clock.Run
+	g, ok := map[string]Global{
+		"step":       count("Step", func() int64 { return c.Step }),
+		"elapsed":    count("Elapsed", func() int64 { return c.Step - run.First }),
+		"elaplong":   count("Elaplong", func() int64 { return c.Step - run.RampFrom }),
+		"nbuild":     count("Nbuild", func() int64 { return run.Builds }),
+		"ndanger":    count("Ndanger", func() int64 { return run.Dangerous }),
+		"part":       count("Part", func() int64 { return 0 }),
+		"dt":         known("Dt", func() float64 { return c.Dt }),
+		"time":       known("Time", c.Time),
+		"timeremain": known("TimeoutLeft", func() float64 { return 0 }),
+		"cpu":        known("CPU", s.seconds),
+		"tpcpu":      known("T/CPU", s.rate(c.Time)),
+		"spcpu":      known("S/CPU", s.rate(func() float64 { return float64(c.Step) })),
+		"cpuremain": known("CPULeft", func() float64 {
+			return s.seconds() * float64(run.Last-c.Step) / float64(max(1, c.Step-run.First))
+		}),
+	}[word]
+	return g, ok
+}
+
+// seconds since the run's loop began. All ranks get one value, since a script may branch on it.
+func (s *Scope) seconds() float64 {
+	if s.Clock.Run.Started.IsZero() {
+		return 0
+	}
+	seconds := []float64{time.Since(s.Clock.Run.Started).Seconds()}
+	s.System.Comm.Max(seconds)
+	return seconds[0]
+}
+
+// rate gives the change of a value per second, since it was last asked.
+func (s *Scope) rate(value func() float64) func() float64 {
+	lastValue, lastSeconds := value(), 0.0
+	return func() (rate float64) {
+		now, seconds := value(), s.seconds()
+		if seconds > lastSeconds {
+			rate = (now - lastValue) / (seconds - lastSeconds)
+		}
+		lastValue, lastSeconds = now, seconds
+		return rate
+	}
+}
+
+func (s *Scope) boxKeyword(word string) (Global, bool) {
+	edge := func(axis int) geom.Vec3 {
+		var unit geom.Vec3
+		unit[axis%3] = 1
+		return s.System.Box.Span(unit)
+	}
+	for _, family := range []struct {
+		headers string
+		value   func(axis int) float64
+	}{
+		{"Lx Ly Lz", func(k int) float64 { return s.System.Box.Lengths()[k] }},
+		{"Xlo Ylo Zlo", func(k int) float64 { return s.System.Box.Lo[k] }},
+		{"Xhi Yhi Zhi", func(k int) float64 { return s.System.Box.Hi[k] }},
+		{"Xy Xz Yz", func(k int) float64 { return s.System.Box.Tilt[k] }},
+		{"Xlat Ylat Zlat", func(k int) float64 { return s.Spacing()[k] }},
+		{"Cella Cellb Cellc", func(k int) float64 { return edge(k).Norm() }},
+		{"CellAlpha CellBeta CellGamma", func(k int) float64 {
+			return math.Acos(edge(k+1).Dot(edge(k+2))/edge(k+1).Norm()/edge(k+2).Norm()) * 180 / math.Pi
+		}},
+	} {
+		headers := strings.Fields(family.headers)
+		if k := slices.Index(strings.Fields(strings.ToLower(family.headers)), word); k >= 0 {
+			return known(headers[k], func() float64 { return family.value(k) }), true
+		}
+	}
+	return known("Volume", func() float64 { return s.System.Box.Volume() }), word == "vol"
+}
+
+func (s *Scope) particleKeyword(word string) (Global, bool) {
+	none := func() int64 { return 0 }
+	g, ok := map[string]Global{
+		"atoms": count("Atoms", func() int64 { return s.System.Count }),
+		"bonds": count("Bonds", none), "angles": count("Angles", none),
+		"dihedrals": count("Diheds", none), "impropers": count("Impros", none),
+		"density": known("Density", func() float64 {
+			return s.System.Mass(system.All) / s.System.Box.Volume() * s.System.Units.MassToDensity
+		}),
+		"fnorm": known("Fnorm", func() float64 {
+			f := s.System.Atoms.Force.Read()
+			return math.Sqrt(s.System.SumOver(system.All, func(i int) geom.Vec3 { return geom.Vec3{f[i].Dot(f[i])} })[0])
+		}),
+		"fmax": known("Fmax", func() float64 {
+			most := []float64{0}
+			for _, f := range s.System.Atoms.Force.Read() {
+				most[0] = max(most[0], math.Abs(f[0]), math.Abs(f[1]), math.Abs(f[2]))
+			}
+			s.System.Comm.Max(most)
+			return most[0]
+		}),
+	}[word]
+	return g, ok
+}
+
+type measure = func() (float64, error)
+
+func (s *Scope) fromCompute(id *string, index string) measure {
+	return func() (float64, error) {
+		g, err := s.globalReference(reference{'c', *id, index})
+		if err != nil {
+			return 0, err
+		}
+		return g.Value()
+	}
+}
+
+func sumOf(terms ...measure) measure {
+	return func() (sum float64, err error) {
+		for _, term := range terms {
+			value, err := term()
+			if err != nil {
+				return 0, err
+			}
+			sum += value
+		}
+		return sum, nil
+	}
+}
+
+func (s *Scope) energyKeyword(word string) (Global, bool) {
+	if k := slices.Index([]string{"pxx", "pyy", "pzz", "pxy", "pxz", "pyz"}, word); k >= 0 {
+		return Global{Header: "P" + word[1:], Value: s.fromCompute(&s.Thermo.Pressure, fmt.Sprint(k+1))}, true
+	}
+	energyID := "thermo_pe"
+	pressure, potential := s.fromCompute(&s.Thermo.Pressure, ""), s.fromCompute(&energyID, "")
+	kinetic := func() (float64, error) {
+		t, err := s.Temperature(s.Thermo.Temperature)
+		if err != nil {
+			return 0, err
+		}
+		return t.Energy()
+	}
+	work := func() (float64, error) {
+		p, err := pressure()
+		return p * s.System.Box.Volume() / s.System.Units.EnergyToPressure, err
+	}
+	tail := func() (float64, error) { return s.System.Tally.TailEnergy / s.System.Box.Volume(), nil }
+	energy := func(header string, terms ...measure) Global {
+		return Global{Header: header, Extensive: true, Value: sumOf(terms...)}
+	}
+	g, ok := map[string]Global{
+		"temp":  {Header: "Temp", Value: s.fromCompute(&s.Thermo.Temperature, "")},
+		"press": {Header: "Press", Value: pressure},
+		"pe":    energy("PotEng", potential), "ke": energy("KinEng", kinetic),
+		"etotal": energy("TotEng", potential, kinetic), "econserve": energy("Econserve", potential, kinetic),
+		"enthalpy": energy("Enthalpy", potential, kinetic, work),
+		"evdwl":    energy("E_vdwl", potential), "epair": energy("E_pair", potential), "etail": energy("E_tail", tail),
+		// No supported style or fix has terms of these kinds.
+		"ecoul": energy("E_coul"), "elong": energy("E_long"), "emol": energy("E_mol"), "ebond": energy("E_bond"),
+		"eangle": energy("E_angle"), "edihed": energy("E_dihed"), "eimp": energy("E_impro"), "ecouple": energy("Ecouple"),
+	}[word]
+	return g, ok
+}

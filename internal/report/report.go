@@ -1,0 +1,106 @@
+// Package report says where a run's time went.
+package report
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"github.com/lmp-go/lmp-go/gpuaccel"
+	"github.com/lmp-go/lmp-go/internal/engine"
+	"github.com/lmp-go/lmp-go/internal/system"
+)
+
+// Run is one run's report, and an element of what --timing-json writes. Times are in seconds.
+type Run struct {
+	Steps           int64   `json:"steps"`
+	Atoms           int64   `json:"atoms"`
+	Backend         string  `json:"backend"`
+	Precision       string  `json:"precision"`
+	LoopTime        float64 `json:"loop_time"`
+	Rate            float64 `json:"particle_steps_per_second"`
+	Builds          int64   `json:"neighbor_builds"`
+	DangerousBuilds int64   `json:"dangerous_builds"`
+	HostLists       bool    `json:"host_lists"`
+	SharedDevice    bool    `json:"shared_device"`
+	Ranks           []Rank  `json:"ranks"`
+}
+
+// Rank is one rank's part.
+type Rank struct {
+	Rank         int         `json:"rank"`
+	Node         string      `json:"node"`
+	Device       string      `json:"device"`
+	DeviceIndex  int         `json:"device_index"`
+	PCI          string      `json:"pci_id"`
+	Threads      int         `json:"threads"`
+	Particles    int         `json:"particles"`
+	Ghosts       int         `json:"ghosts"`
+	Neighbors    float64     `json:"neighbors"` // pairs, as a half list would count them
+	LoopTime     float64     `json:"loop_time"`
+	CPUTime      float64     `json:"cpu_time"`
+	Waiting      float64     `json:"waiting"`
+	Tasks        Tasks       `json:"tasks"`
+	DeviceTimes  DeviceTimes `json:"device_times"`
+	Split        float64     `json:"split"`
+	PeakMemory   int64       `json:"peak_memory_bytes"`
+	HaloMessages int64       `json:"halo_messages"`
+	HaloBytes    int64       `json:"halo_bytes"`
+	BusBytes     int64       `json:"bus_bytes"`
+	DeviceWaits  int64       `json:"device_waits"`
+}
+
+// Tasks add up to the loop time.
+type Tasks struct {
+	Pair   float64 `json:"pair"`
+	Neigh  float64 `json:"neigh"`
+	Comm   float64 `json:"comm"`
+	Output float64 `json:"output"`
+	Modify float64 `json:"modify"`
+	Other  float64 `json:"other"`
+}
+
+// DeviceTimes are the rows of the GPU block.
+type DeviceTimes struct {
+	Transfer      float64 `json:"transfer"`
+	Pack          float64 `json:"cast_pack"`
+	NeighborCopy  float64 `json:"neighbor_copy"`
+	NeighborBuild float64 `json:"neighbor_build"`
+	Force         float64 `json:"force_calc"`
+	LJ            float64 `json:"lj_calc"` // zero: the Gay-Berne kernel does its own sphere pairs
+}
+
+// Gather combines the ranks' statistics. It is collective.
+func Gather(s *system.System, stats engine.Statistics, node string, threads int, hostLists bool) (*Run, error) {
+	device, p, run := s.Atoms.Device(), stats.Phases, s.Clock.Run
+	info := device.Info()
+	own, err := json.Marshal(Rank{
+		Rank: s.Comm.Rank(), Node: node, Device: info.Name, DeviceIndex: info.Index, PCI: info.PCI, Threads: threads,
+		Particles: stats.Owned, Ghosts: stats.Ghosts, Neighbors: float64(stats.Neighbors) / 2,
+		LoopTime: stats.Loop, CPUTime: stats.CPU, Waiting: stats.Waiting, Split: 1, PeakMemory: stats.PeakMemory,
+		Tasks: Tasks{Pair: p[gpuaccel.Forces], Output: stats.Output, Modify: p[gpuaccel.Modify],
+			Neigh: p[gpuaccel.NeighborBuild] + p[gpuaccel.NeighborCopy] + p[gpuaccel.HostNeighbor],
+			Comm:  p[gpuaccel.Pack] + p[gpuaccel.Transfer] + p[gpuaccel.Exchange]},
+		DeviceTimes: DeviceTimes{Transfer: p[gpuaccel.Transfer], Pack: p[gpuaccel.Pack], NeighborCopy: p[gpuaccel.NeighborCopy],
+			NeighborBuild: p[gpuaccel.NeighborBuild], Force: p[gpuaccel.Forces]},
+		HaloMessages: stats.Traffic.Messages, HaloBytes: stats.Traffic.Bytes, BusBytes: stats.Transferred, DeviceWaits: stats.Waits,
+	})
+	if err != nil {
+		return nil, err
+	}
+	r := &Run{Steps: run.Last - run.First, Atoms: s.Count, Backend: info.Backend, Precision: device.Precision().String(),
+		Builds: run.Builds, DangerousBuilds: run.Dangerous, HostLists: hostLists, Ranks: make([]Rank, s.Comm.Size())}
+	devices := map[string]bool{}
+	for k, data := range s.Comm.Gather(own) {
+		rank := &r.Ranks[k]
+		if err := json.Unmarshal(data, rank); err != nil {
+			return nil, err
+		}
+		t := &rank.Tasks
+		t.Other = max(0, rank.LoopTime-t.Pair-t.Neigh-t.Comm-t.Output-t.Modify)
+		devices[fmt.Sprint(rank.Node, rank.DeviceIndex, rank.PCI)] = true
+	}
+	r.SharedDevice = !info.IsHost() && len(devices) < len(r.Ranks)
+	r.LoopTime = r.spread(func(k Rank) float64 { return k.LoopTime }).mean
+	r.Rate = float64(r.Steps) * float64(r.Atoms) / max(r.LoopTime, 1e-9)
+	return r, nil
+}

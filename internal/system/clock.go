@@ -1,0 +1,34 @@
+package system
+
+import "time"
+
+// Clock is the simulation's time.
+type Clock struct {
+	Step int64
+	Dt   float64
+	Run  Run
+
+	timeAtMark float64
+	mark       int64
+}
+
+// Run describes the present run, or the last one.
+type Run struct {
+	Active            bool
+	First, Last       int64
+	RampFrom, RampTo  int64     // wider than First and Last with run start and stop
+	Started           time.Time // zero during set-up
+	Builds, Dangerous int64
+}
+
+// Time is the sum of all timesteps so far.
+func (c *Clock) Time() float64 { return c.timeAtMark + float64(c.Step-c.mark)*c.Dt }
+
+// SetDt changes the timestep from now on.
+func (c *Clock) SetDt(dt float64) {
+	c.SetTime(c.Time())
+	c.Dt = dt
+}
+
+// SetTime sets the time of the present step.
+func (c *Clock) SetTime(t float64) { c.timeAtMark, c.mark = t, c.Step }

@@ -1,0 +1,95 @@
+// Package system is the physical state of a simulation: particles, box, groups and time.
+package system
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/lmp-go/lmp-go/atom"
+	"github.com/lmp-go/lmp-go/geom"
+	"github.com/lmp-go/lmp-go/internal/units"
+	"github.com/lmp-go/lmp-go/mpi"
+)
+
+// System is what exists once a script has made a box. Its methods are collective.
+type System struct {
+	Comm   *mpi.Comm
+	Units  units.System
+	Box    geom.Box
+	Atoms  *atom.Store
+	Count  int64 // particles on all ranks
+	Groups Groups
+	Clock  *Clock
+	Tally  Tally
+	// TypeMass is by type, from index 0, and zero until it is set. Ellipsoids have their own masses.
+	TypeMass []float64
+}
+
+// Tally is the potential energy and virial of all ranks, from the last step that computed them.
+type Tally struct {
+	Valid                    bool
+	Step                     int64
+	Energy                   float64
+	Virial                   [6]float64 // xx, yy, zz, xy, xz, yz
+	TailEnergy, TailPressure float64    // as pair.Potential has them
+}
+
+// CurrentTally fails if the tally is from another step.
+func (s *System) CurrentTally() (Tally, error) {
+	if !s.Tally.Valid || s.Tally.Step != s.Clock.Step {
+		return s.Tally, fmt.Errorf("energy and virial were not computed on step %d; put a run 0 before this", s.Clock.Step)
+	}
+	return s.Tally, nil
+}
+
+// Changed must follow any change on the host to the particles' number or types, or to TypeMass.
+func (s *System) Changed() {
+	s.Count = s.Comm.Total(s.Atoms.Len())
+	if !s.Atoms.HasEllipsoids() {
+		masses := s.Atoms.Mass.Edit()
+		for i, t := range s.Atoms.Type.Read() {
+			masses[i] = s.TypeMass[t-1]
+		}
+	}
+}
+
+// CheckMasses fails if a type's mass is missing.
+func (s *System) CheckMasses() error {
+	for t, mass := range s.TypeMass {
+		if mass == 0 && !s.Atoms.HasEllipsoids() {
+			return fmt.Errorf("the mass of type %d is not set", t+1)
+		}
+	}
+	return nil
+}
+
+// LargestID is zero if there are no particles.
+func (s *System) LargestID() int64 {
+	var largest int64
+	for _, id := range s.Atoms.ID.Read() {
+		largest = max(largest, id)
+	}
+	return s.Comm.Largest(largest)
+}
+
+// Unwrapped returns a function that gives a particle's position with its images undone.
+func (s *System) Unwrapped() func(i int) geom.Vec3 {
+	x, image, box := s.Atoms.X.Read(), s.Atoms.Image.Read(), s.Box
+	return func(i int) geom.Vec3 { return box.Unwrap(x[i], image[i]) }
+}
+
+// CheckRoom fails if the ranks cannot hold so many particles.
+func (s *System) CheckRoom(particles float64) error {
+	if limit := float64(s.Comm.Size()) * atom.MaxParticles; !(particles <= limit) {
+		return fmt.Errorf("%.3g particles are too many: the limit is %d for each rank", particles, atom.MaxParticles)
+	}
+	return nil
+}
+
+// MassPerDensity is the volume of an ellipsoid, or 1 for a point, whose density is its mass.
+func MassPerDensity(semiAxes geom.Vec3) float64 {
+	if semiAxes == (geom.Vec3{}) {
+		return 1
+	}
+	return 4 * math.Pi / 3 * semiAxes[0] * semiAxes[1] * semiAxes[2]
+}

@@ -1,0 +1,148 @@
+//go:build mpi
+
+package mpi
+
+/*
+#include <mpi.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { DATA_TAG, FAILURE_TAG };
+
+static int start(void) {
+	int provided;
+	return MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
+}
+
+static void broadcast(void *data, int bytes, int root) { MPI_Bcast(data, bytes, MPI_BYTE, root, MPI_COMM_WORLD); }
+
+static void transpose(int64_t *to, int64_t *from) { MPI_Alltoall(from, 1, MPI_INT64_T, to, 1, MPI_INT64_T, MPI_COMM_WORLD); }
+
+typedef struct { void *data; int bytes, rank, send; } Piece;
+
+static void exchange(const Piece *piece, int count) {
+	MPI_Request *request = malloc(count * sizeof *request);
+	for (int k = 0; k < count; k++) {
+		if (piece[k].send) MPI_Isend(piece[k].data, piece[k].bytes, MPI_BYTE, piece[k].rank, DATA_TAG, MPI_COMM_WORLD, &request[k]);
+		else MPI_Irecv(piece[k].data, piece[k].bytes, MPI_BYTE, piece[k].rank, DATA_TAG, MPI_COMM_WORLD, &request[k]);
+	}
+	MPI_Waitall(count, request, MPI_STATUSES_IGNORE);
+	free(request);
+}
+
+// Tells every rank that this one has failed, and listens for the others. Returns how many failed.
+static int count_failures(int rank, int size, double patience, int *lowest) {
+	for (int other = 0; other < size; other++) {
+		MPI_Request request;
+		MPI_Isend(NULL, 0, MPI_BYTE, other, FAILURE_TAG, MPI_COMM_WORLD, &request);
+		MPI_Request_free(&request);
+	}
+	int failed = 0;
+	*lowest = rank;
+	for (const double deadline = MPI_Wtime() + patience; failed < size && MPI_Wtime() < deadline;) {
+		int waiting;
+		MPI_Status status;
+		MPI_Iprobe(MPI_ANY_SOURCE, FAILURE_TAG, MPI_COMM_WORLD, &waiting, &status);
+		if (!waiting) {
+			usleep(200);
+			continue;
+		}
+		MPI_Recv(NULL, 0, MPI_BYTE, status.MPI_SOURCE, FAILURE_TAG, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+		failed++;
+		if (status.MPI_SOURCE < *lowest) *lowest = status.MPI_SOURCE;
+	}
+	return failed;
+}
+*/
+import "C"
+
+import (
+	"errors"
+	"runtime"
+	"slices"
+	"strings"
+	"unsafe"
+
+	gompi "github.com/sbromberger/gompi"
+)
+
+// MPI counts bytes in an int.
+const longestPiece = 1 << 30
+
+// Library names the MPI library that is built in.
+func Library() string {
+	var text [C.MPI_MAX_LIBRARY_VERSION_STRING]C.char
+	var length C.int
+	C.MPI_Get_library_version(&text[0], &length)
+	name, _, _ := strings.Cut(C.GoString(&text[0]), ",")
+	return name
+}
+
+// Start joins the ranks that a launcher such as mpirun started, or returns Single without one.
+func Start() (*Comm, error) {
+	if launchedRanks() == 0 {
+		return Single(), nil
+	}
+	runtime.LockOSThread()
+	if C.start() != C.MPI_SUCCESS {
+		return nil, errors.New("MPI failed to start")
+	}
+	w := world{gompi.NewCommunicator(nil)}
+	if w.Size() == 1 && launchedRanks() > 1 {
+		return nil, errors.New("the launcher does not belong to " + Library() + ", so every rank would run the whole job")
+	}
+	return &Comm{rank: w.Rank(), size: w.Size(), transport: w}, nil
+}
+
+// world adds in C what gompi lacks: a sound broadcast of bytes, all-to-all, and calls that do not block.
+type world struct{ *gompi.Communicator }
+
+func (op operation) gompi() gompi.Op { return [...]gompi.Op{gompi.OpSum, gompi.OpMax}[op] }
+
+// gompi's only error here is for an operation that does not suit the type.
+
+func (w world) reduceFloats(values []float64, op operation) {
+	_ = w.AllreduceFloat64s(values, slices.Clone(values), op.gompi(), 0)
+}
+
+func (w world) reduceInts(values []int64, op operation) {
+	_ = w.AllreduceInt64s(values, slices.Clone(values), op.gompi(), 0)
+}
+
+func (world) broadcast(data []byte, root int) {
+	for piece := range slices.Chunk(data, longestPiece) {
+		C.broadcast(unsafe.Pointer(&piece[0]), C.int(len(piece)), C.int(root))
+	}
+}
+
+func (world) transpose(to, from []int64) {
+	C.transpose((*C.int64_t)(&to[0]), (*C.int64_t)(&from[0]))
+}
+
+func (world) exchange(sends, receives []Message) {
+	var pinner runtime.Pinner
+	defer pinner.Unpin()
+	var pieces []C.Piece
+	for send, messages := range [][]Message{receives, sends} {
+		for _, m := range messages {
+			for piece := range slices.Chunk(m.Data, longestPiece) {
+				pinner.Pin(&piece[0])
+				pieces = append(pieces, C.Piece{data: unsafe.Pointer(&piece[0]), bytes: C.int(len(piece)), rank: C.int(m.Rank), send: C.int(send)})
+			}
+		}
+	}
+	if len(pieces) > 0 {
+		C.exchange(&pieces[0], C.int(len(pieces)))
+	}
+}
+
+func (w world) electReporter() (reporter, allFailed bool) {
+	const patience = 2 // seconds
+	var lowest C.int
+	failed := C.count_failures(C.int(w.Rank()), C.int(w.Size()), patience, &lowest)
+	return int(lowest) == w.Rank(), int(failed) == w.Size()
+}
+
+func (w world) abort() { w.Abort(1) }
+func (world) stop()    { gompi.Stop() }

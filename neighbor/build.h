@@ -1,0 +1,124 @@
+#include "grid.h"
+
+KERNEL(size_slices, IN(int, type) IN(int, room) VAL(int, owned) OUT(int, slice_start))
+  FOR_EACH(slice) {
+    int widest = 0;
+    for (int i = slice * (SLICE_ROWS / LANES); i < (slice + 1) * (SLICE_ROWS / LANES) && i < owned; i++)
+      if (room[type[i] - 1] > widest) widest = room[type[i] - 1];
+    slice_start[slice] = (widest + TILE_WIDTH - 1) / TILE_WIDTH;
+  }
+END_KERNEL
+
+#define BUILD_PARAMETERS                                                                              \
+  IN(int, slice_start) OUT(int, entries) OUT(int, counts) VAL(int, tiles) IN(int, type) OUT(int, needed) \
+  STATUS_PARAMETERS
+#define START_ROW(w, t)                                          \
+  RowWriter w = start_row(slice_start, entries, t, WHOLE_SHARE); \
+  if (slice_start[t / SLICE_ROWS + 1] > tiles) w.room = 0
+#define FINISH_ROW(w, t, i)                                                          \
+  const int need = finish_row(&w, i);                                                \
+  counts[t] = need <= w.room ? w.count : 0;                                          \
+  if (need > w.room) {                                                               \
+    if (need > needed[type[i] - 1]) atomic_max_int(&needed[type[i] - 1], need);      \
+    HALT(LIST_OVERFLOW);                                                             \
+  }
+
+// One axis of the grid, as seen from a particle.
+typedef struct {
+  int cell, stored;
+  float within; // how far into its cell the particle is, from 0 to 1
+  float size, inverse_size;
+} Axis;
+
+INLINE Axis view_axis(int place, int cells, int stored, float period) {
+  const Axis a = {stored_cell(place, cells, stored), stored, (float)((unsigned)place * (unsigned)cells) * 2.3283064e-10f,
+                  period / cells, cells / period};
+  return a;
+}
+
+// The cells within `reach`, counted from the particle's. If they would wrap onto each other they
+// are all the stored cells, once each, and nothing is known of their distance.
+typedef struct { int first, last, whole; } Stencil;
+
+INLINE Stencil stencil(Axis a, float reach) {
+  const float cells = reach * a.inverse_size + 1e-4f, bounded = cells < a.stored ? cells : a.stored;
+  Stencil s = {-(int)(bounded + 1 - a.within), (int)(bounded + a.within), 0};
+  if (s.last - s.first >= a.stored) s.first = -a.cell, s.last = a.stored - 1 - a.cell, s.whole = 1;
+  return s;
+}
+
+INLINE float gap(Axis a, Stencil s, int offset) {
+  return s.whole || offset == 0 ? 0 : a.size * (offset > 0 ? offset - a.within : a.within - offset - 1);
+}
+
+INLINE int cell_at(Axis a, int offset) {
+  const int cell = a.cell + offset;
+  return cell < 0 ? cell + a.stored : cell >= a.stored ? cell - a.stored : cell;
+}
+
+// Cells are thin along x and stored x fastest, so the candidates of each (y, z) are one run of
+// binned particles, or two where it wraps, trimmed to the sphere.
+KERNEL(search, BUILD_PARAMETERS GRID_PARAMETERS VAL(coord, period_x) VAL(coord, period_y) VAL(coord, period_z)
+               IN(int, cell_start) IN(int, binned) VAL(int, binned_stride) IN(int, binned_type) IN(int, binned_at)
+               IN(pfloat, radii2) IN(pfloat, reaches) VAL(int, types))
+  RETURN_IF_HALTED();
+  const vec3 unit = scale3(splat(2.32830643654e-10f), make3(splat(period_x), splat(period_y), splat(period_z)));
+  FOR_EACH(t) {
+    const int i = t / LANES, at = binned_at[i];
+    const int own_x = BINNED(0, at), own_y = BINNED(1, at), own_z = BINNED(2, at);
+    GLOBAL const pfloat *own_radii2 = radii2 + (type[i] - 1) * types;
+    const real only_radius2 = splat(radii2[0]);
+    const float reach = reaches[type[i] - 1];
+    const Axis x = view_axis(own_x, cells_x, stored_x, period_x), y = view_axis(own_y, cells_y, stored_y, period_y),
+               z = view_axis(own_z, cells_z, stored_z, period_z);
+    const Stencil ys = stencil(y, reach), zs = stencil(z, reach);
+    START_ROW(row, t);
+    for (int dz = zs.first; dz <= zs.last; dz++) {
+      for (int dy = ys.first; dy <= ys.last; dy++) {
+        const float left2 = reach * reach - gap(z, zs, dz) * gap(z, zs, dz) - gap(y, ys, dy) * gap(y, ys, dy);
+        if (left2 <= 0) continue;
+        const Stencil xs = stencil(x, sqrt(left2));
+        const int first_cell = cell_at(x, xs.first), last_cell = cell_at(x, xs.last), wraps = last_cell < first_cell;
+        GLOBAL const int *line = cell_start + (cell_at(z, dz) * stored_y + cell_at(y, dy)) * stored_x;
+        for (int run = 0; run <= wraps; run++) {
+          const int first = line[run ? 0 : first_cell], last = line[run < wraps ? stored_x : last_cell + 1];
+          for (int k = first + ((t - first) & (LANES - 1)); k < last; k += LANES * WIDTH) {
+#if ON_HOST
+            const int *j = &BINNED(3, k);
+            const vec3 steps = make3(DIFFERENCE(load_ints(&BINNED(0, k)), own_x), DIFFERENCE(load_ints(&BINNED(1, k)), own_y),
+                                     DIFFERENCE(load_ints(&BINNED(2, k)), own_z));
+            const mask candidate = (lane_numbers() < last - k) & (load_ints(j) != i);
+            const real radius2 = types > 1 ? look_up(own_radii2, load_ints(binned_type + k) & candidate) : only_radius2;
+#else
+            const index4 other = ((GLOBAL const index4 *)binned)[k];
+            const int index = other.w, *j = &index;
+            const vec3 steps = make3(WRAPPED_DIFFERENCE(other.x, own_x), WRAPPED_DIFFERENCE(other.y, own_y),
+                                     WRAPPED_DIFFERENCE(other.z, own_z));
+            const mask candidate = index != i;
+            const real radius2 = types > 1 ? look_up(own_radii2, binned_type[k]) : only_radius2;
+#endif
+            const vec3 r = mul3(unit, steps);
+            append(&row, candidate & (dot3(r, r) < radius2), j);
+          }
+        }
+      }
+    }
+    FINISH_ROW(row, t, i)
+  }
+END_KERNEL
+
+// Lays out, for a GPU, rows that the host built.
+KERNEL(unpack, BUILD_PARAMETERS IN(int, host_start) IN(int, host_entries) IN(int, host_counts) VAL(int, host_tile))
+#if !ON_HOST
+  RETURN_IF_HALTED();
+  FOR_EACH(t) {
+    const int i = t / LANES;
+    START_ROW(row, t);
+    for (int k = t % LANES; k < host_counts[i]; k += LANES) {
+      const int j = host_entries[(int64)host_start[i] * host_tile + k];
+      append(&row, 1, &j);
+    }
+    FINISH_ROW(row, t, i)
+  }
+#endif
+END_KERNEL

@@ -1,0 +1,74 @@
+package neighbor
+
+import (
+	"math"
+
+	"github.com/lmp-go/lmp-go/geom"
+	"github.com/lmp-go/lmp-go/gpuaccel"
+)
+
+// Space is an upright box around all of a rank's particles, ghosts included.
+type Space struct {
+	Lo, Hi geom.Vec3
+	// Wraps marks axes whose period is Hi - Lo. That must be over twice the list's radius.
+	Wraps [3]bool
+}
+
+// Periods is zero on axes that do not wrap.
+func (s Space) Periods() (periods geom.Vec3) {
+	for axis, wraps := range s.Wraps {
+		if wraps {
+			periods[axis] = s.Hi[axis] - s.Lo[axis]
+		}
+	}
+	return periods
+}
+
+// grid is described in grid.h.
+type grid struct {
+	origin, period geom.Vec3
+	cells, stored  [3]int
+}
+
+// cellsPerRadius is finer along x, where cells cost nothing to visit.
+func cellsPerRadius() geom.Vec3 { return geom.Vec3{4, 1, 1} }
+
+func newGrid(space Space, radius float64, particles int) grid {
+	const mostCells = 1 << 30
+	g := grid{origin: space.Lo, period: space.Hi.Sub(space.Lo)}
+	for axis, perRadius := range cellsPerRadius() {
+		if !space.Wraps[axis] {
+			g.period[axis] += 1.1 * radius // so that nothing is near across the seam
+		}
+		g.cells[axis] = int(min(max(g.period[axis]/radius*perRadius, 1), mostCells))
+	}
+	g.stored = g.cells
+	folds := [3]int{1, 1, 1}
+	for float64(g.stored[0])*float64(g.stored[1])*float64(g.stored[2]) > float64(particles+4096) {
+		longest := 0
+		for axis, perRadius := range cellsPerRadius() {
+			if float64(g.stored[axis])/perRadius > float64(g.stored[longest])/cellsPerRadius()[longest] {
+				longest = axis
+			}
+		}
+		g.stored[longest] /= 2
+		folds[longest] *= 2
+		g.cells[longest] = g.stored[longest] * folds[longest]
+	}
+	return g
+}
+
+func (g grid) size() int { return g.stored[0] * g.stored[1] * g.stored[2] }
+
+// resolution bounds the error of a distance between places.
+func (g grid) resolution() float64 { return 2 * g.period.Norm() / math.Exp2(32) }
+
+// args are GRID_PARAMETERS.
+func (g grid) args() gpuaccel.Args {
+	return gpuaccel.Args{g.cells[0], g.cells[1], g.cells[2], g.stored[0], g.stored[1], g.stored[2]}
+}
+
+// placeArgs are PLACE_PARAMETERS.
+func (g grid) placeArgs(x *gpuaccel.Buffer) gpuaccel.Args {
+	return gpuaccel.Args{x, g.origin[0], g.origin[1], g.origin[2], 0x1p32 / g.period[0], 0x1p32 / g.period[1], 0x1p32 / g.period[2]}
+}

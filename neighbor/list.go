@@ -1,0 +1,189 @@
+// Package neighbor sorts particles by cell, builds full neighbor lists, and says when to build again.
+package neighbor
+
+import (
+	"math"
+	"slices"
+
+	"github.com/lmp-go/lmp-go/atom"
+	"github.com/lmp-go/lmp-go/gpuaccel"
+	"github.com/lmp-go/lmp-go/internal/raw"
+)
+
+// Options shape a list.
+type Options struct {
+	Cutoffs []float64 // for each pair of types; a pair with cutoff 0 is never listed
+	Skin    float64
+	Prune   bool             // keep a second list with a thinner skin
+	Watch   bool             // remember positions, so that Motion can check them
+	Lanes   int              // GPU threads a particle: a power of two up to 32
+	Builder *gpuaccel.Device // a host device that builds the list for a GPU, or nil
+	Timer   *gpuaccel.Timer  // may be nil
+}
+
+// Radius is the longest distance that is listed.
+func (o Options) Radius() float64 { return slices.Max(o.radii(o.Skin)) }
+
+// radii has a margin for float32 distances, so that no pair within cutoff + skin is missed.
+func (o Options) radii(skin float64) []float64 {
+	radii := make([]float64, len(o.Cutoffs))
+	for i, cutoff := range o.Cutoffs {
+		if cutoff > 0 {
+			radii[i] = (cutoff + skin) * (1 + 4e-7)
+		}
+	}
+	return radii
+}
+
+// LanesFor returns enough threads a particle to fill a device, given its share of the particles.
+// It depends on nothing that is timed, because it sets the order of sums.
+func LanesFor(info gpuaccel.Info, particles int) int {
+	lanes := 1
+	for info.GPU && lanes < 16 && particles*lanes < 700*info.Units {
+		lanes *= 2
+	}
+	return lanes
+}
+
+// List holds, for each owned particle of a store, every particle within its cutoff plus the skin.
+type List struct {
+	atoms   *atom.Store
+	options Options
+	radius  float64
+	rows    *rows
+	remote  *remoteRows
+	near    nearRows
+	built   *gpuaccel.Buffer
+}
+
+// NewList returns a list that Configure must prepare.
+func NewList(atoms *atom.Store) *List {
+	return &List{atoms: atoms, near: newNearRows(atoms.Device()), built: atoms.Device().NewBuffer(gpuaccel.Coord)}
+}
+
+// Configure sets the options for the next builds.
+func (l *List) Configure(o Options) {
+	d := l.atoms.Device()
+	if d.Info().IsHost() {
+		o.Lanes, o.Builder = 1, nil
+	}
+	if o.Timer == nil {
+		o.Timer = d.NewTimer()
+	}
+	if l.rows == nil || o.Lanes != l.options.Lanes || o.Radius() != l.radius {
+		if l.rows != nil {
+			l.rows.free()
+		}
+		l.rows = newRows(d, l.atoms.Types(), o.Lanes)
+	}
+	if o.Builder != nil && l.remote == nil {
+		l.remote = newRemoteRows(o.Builder, d, l.atoms.Types())
+	}
+	l.options, l.radius = o, o.Radius()
+	l.near.configure(d, o)
+}
+
+// Lanes is the number of threads that share a particle.
+func (l *List) Lanes() int { return l.rows.lanes }
+
+// Reach is a positive length on the scale of the list: its radius, unless that is zero.
+func (l *List) Reach(space Space) float64 {
+	if l.radius > 0 {
+		return l.radius
+	}
+	return space.Hi.Sub(space.Lo).Norm() / 16
+}
+
+func (l *List) particles() particles {
+	return particles{l.atoms.X.Device(), l.atoms.Type.Device(), l.atoms.Len(), l.atoms.Len() + l.atoms.Ghosts()}
+}
+
+// Zones splits the owned particles for Sort.
+type Zones struct {
+	Of    *gpuaccel.Buffer // each particle's zone, or a negative number to drop it; nil for one zone
+	Count int
+	Kept  int // particles that are not dropped
+}
+
+// Sort orders the owned particles by (zone, cell, ID), and drops the ghosts. With more than one
+// zone it waits for the device, and returns the size of the first.
+func (l *List) Sort(space Space, zones Zones) (firstZone int, err error) {
+	g, b := newGrid(space, l.Reach(space), zones.Kept), l.rows.bins
+	l.atoms.Reorder(b.order(g, l.atoms.X.Device(), l.atoms.ID.Device(), l.atoms.Len(), zones.Of, zones.Count), zones.Kept)
+	if zones.Count == 1 {
+		return zones.Kept, nil
+	}
+	var start [1]int32
+	err = gpuaccel.Get(start[:], b.start, g.size())
+	return int(start[0]), err
+}
+
+// Queue queues a build on the store's own device. A row that overflows halts the status; then
+// resume it and call Build.
+func (l *List) Queue(space Space, status *gpuaccel.Status) {
+	l.rows.search(l.particles(), l.prepare(l.rows, space), status)
+	l.finish()
+}
+
+// Build builds the list and waits for it, growing it as needed. No report may be outstanding.
+func (l *List) Build(space Space, status *gpuaccel.Status) (err error) {
+	if l.options.Builder == nil {
+		err = l.rows.searchUntilDone(l.particles(), l.prepare(l.rows, space), status)
+	} else {
+		err = l.remote.build(l.rows, l.particles(), l.prepare(l.remote.rows, space), status, l.options.Timer)
+	}
+	l.finish()
+	return err
+}
+
+func (l *List) prepare(r *rows, space Space) grid {
+	g := newGrid(space, l.Reach(space), l.particles().all)
+	// Rounding up keeps the radii from changing with every move of a shrink-wrapped face.
+	blur := math.Exp2(math.Ceil(math.Log2(g.resolution())))
+	if l.atoms.Device().Precision() == gpuaccel.Single {
+		blur *= 256
+	}
+	r.setRadii(l.options.radii(l.options.Skin + blur))
+	return g
+}
+
+func (l *List) finish() {
+	if n := 3 * l.atoms.Len(); l.options.Watch {
+		l.built.Reserve(n)
+		l.rows.bins.module.Kernel("copy_coords").Launch(n, l.built, l.atoms.X.Device())
+	}
+	l.near.reserve(l.rows, l.atoms.Len())
+}
+
+// Args are LIST_PARAMETERS and NEAR_PARAMETERS.
+func (l *List) Args() gpuaccel.Args {
+	return gpuaccel.Args{l.rows.sliceStart, l.rows.entries, l.rows.counts, l.near.share, l.near.entries, l.near.counts}
+}
+
+// Motion returns MOTION_PARAMETERS, given a status's. With check, a particle that has gone half the
+// skin halts that status.
+func (l *List) Motion(check bool, at gpuaccel.Args) gpuaccel.Args {
+	var types, built *gpuaccel.Buffer
+	if l.atoms.Types() > 1 {
+		types = l.atoms.Type.Device()
+	}
+	if check {
+		built = l.built
+	}
+	packed := l.atoms.Packed()
+	return gpuaccel.Args{packed.Position, packed.Orientation, packed.Scale, types, built, l.options.Skin * l.options.Skin / 4,
+		l.near.positions, l.near.skin * l.near.skin / 4, at}
+}
+
+// Entries waits for the device and returns the length of all rows together.
+func (l *List) Entries() (total int64, err error) {
+	counts := make([]int32, l.atoms.Len()*l.rows.lanes)
+	err = gpuaccel.Get(counts, l.rows.counts, 0)
+	for _, count := range counts {
+		total += int64(count)
+	}
+	return total, err
+}
+
+// floatBits lets float32 tables pass through an int buffer, whatever the device's precision.
+func floatBits(values []float32) []int32 { return raw.View[int32](values) }

@@ -1,0 +1,34 @@
+#define PAIR_ARITHMETIC
+#include "dialect.h"
+#include "packed.h"
+#include "rows.h"
+#include "row_writer.h"
+
+// Lists are built in float whatever the precision; their radius allows for the rounding.
+#if PRECISION != DOUBLE
+#include "build.h"
+#endif
+
+// Keeps the neighbors within a thinner skin, so that costly pair styles waste few lanes.
+KERNEL(prune, LIST_PARAMETERS OUT(int, near_entries) OUT(int, near_counts) IN(Packed, position) IN(pfloat, frame_values)
+              OUT(Packed, pruned) IN(pfloat, radii2) VAL(int, types) VAL(int, forced) STATUS_PARAMETERS)
+  RETURN_IF_HALTED();
+  if (!forced && status->prune != CURRENT_STEP) return;
+  const Frame frame = load_frame(frame_values);
+  FOR_EACH(t) {
+    const int i = t / LANES;
+    const Packed own = position[i];
+    if (t % LANES == 0) pruned[i] = own;
+    GLOBAL const pfloat *own_radii2 = radii2 + (int)own.w * types;
+    const real only_radius2 = splat(radii2[0]);
+    const Row row = open_row(slice_start, entries, counts, t, WHOLE_SHARE);
+    RowWriter near = start_row(slice_start, near_entries, t, near_share);
+    FOR_EACH_NEIGHBOR(row, j)
+      ints type;
+      const vec3 r = separation(own, position, j, &frame, &type);
+      const real radius2 = types > 1 ? look_up(own_radii2, type) : only_radius2;
+      append(&near, (dot3(r, r) < radius2) & widen_mask(load_ints(j) != i), j);
+    END_NEIGHBORS
+    near_counts[t] = finish_row(&near, i) <= near.room ? near.count : -1;
+  }
+END_KERNEL

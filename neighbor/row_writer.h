@@ -1,0 +1,54 @@
+// Writes a row. Past the row's room it only counts, so the caller learns how much is needed.
+typedef struct {
+  GLOBAL int *entries;
+  int count, room;
+#if !ON_HOST
+  index4 held;
+#endif
+} RowWriter;
+
+INLINE RowWriter start_row(GLOBAL const int *slice_start, GLOBAL int *entries, int row, int share) {
+  const int slice = row / SLICE_ROWS;
+  RowWriter w;
+  w.entries = entries + row_offset(slice_start, row, share);
+  w.count = 0;
+  w.room = TILE_WIDTH * (int)(first_tile(slice_start, slice + 1, share) - first_tile(slice_start, slice, share));
+  return w;
+}
+
+#if ON_HOST
+INLINE void append(RowWriter *w, mask keep, const int *j) {
+  int spill[WIDTH];
+  w->count += compress_ints(w->count + WIDTH <= w->room ? w->entries + w->count : spill, j, lane_bits(keep));
+}
+
+// Pads the row for the widest vector, and returns the room that it needs.
+INLINE int finish_row(RowWriter *w, int own_index) {
+  if (w->count + TILE_WIDTH <= w->room)
+    for (int k = 0; k < TILE_WIDTH; k++) w->entries[w->count + k] = own_index;
+  return w->count + TILE_WIDTH;
+}
+
+INLINE real look_up(const pfloat *table, ints index) {
+  real values;
+  UNROLL for (int k = 0; k < WIDTH; k++) values[k] = table[index[k]];
+  return values;
+}
+#else
+INLINE void append(RowWriter *w, mask keep, const int *j) {
+  if (!keep) return;
+  w->held.x = w->held.y, w->held.y = w->held.z, w->held.z = w->held.w, w->held.w = *j;
+  w->count++;
+  if ((w->count & 3) == 0 && w->count <= w->room) *(GLOBAL index4 *)(w->entries + (w->count - 4) * SLICE_ROWS) = w->held;
+}
+
+// Pads the row to a whole tile, and returns the room that it needs.
+INLINE int finish_row(RowWriter *w, int own_index) {
+  const int count = w->count;
+  while (w->count & 3) append(w, 1, &own_index);
+  w->count = count;
+  return count;
+}
+
+INLINE real look_up(GLOBAL const pfloat *table, ints index) { return table[index]; }
+#endif

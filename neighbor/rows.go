@@ -1,0 +1,141 @@
+package neighbor
+
+import (
+	"slices"
+
+	"github.com/lmp-go/lmp-go/gpuaccel"
+)
+
+// The sizes in rows.h.
+const (
+	hostTile     = 16
+	gpuTile      = 128
+	gpuSliceRows = 32
+	wholeShare   = 16
+)
+
+// particles is what a list is built from.
+type particles struct {
+	x, types   *gpuaccel.Buffer
+	owned, all int
+}
+
+// rows is a full list on one device.
+type rows struct {
+	device                      *gpuaccel.Device
+	module                      *gpuaccel.Module
+	bins                        *bins
+	lanes, tile, sliceRows      int
+	sliceStart, entries, counts *gpuaccel.Buffer
+	room, needed                *gpuaccel.Buffer // entries a row, by type
+	roomByType                  []int32
+	radii2, reaches             *gpuaccel.Buffer
+	uploadedRadii               []float64
+}
+
+func newRows(d *gpuaccel.Device, types, lanes int) *rows {
+	ints := func() *gpuaccel.Buffer { return d.NewBuffer(gpuaccel.Int32) }
+	r := &rows{device: d, bins: newBins(d), lanes: lanes, tile: gpuTile, sliceRows: gpuSliceRows,
+		module:     d.BuildIn(gpuaccel.Single, rowsProgram(), gpuaccel.Macros{"LANES": lanes}),
+		sliceStart: ints(), entries: ints(), counts: ints(), room: ints(), needed: ints(), radii2: ints(), reaches: ints(),
+		roomByType: make([]int32, types)}
+	if d.Info().IsHost() {
+		r.tile, r.sliceRows = hostTile, 1
+	}
+	r.uploadRoom()
+	return r
+}
+
+func (r *rows) free() {
+	b := r.bins
+	for _, buffer := range []*gpuaccel.Buffer{r.sliceStart, r.entries, r.counts, r.room, r.needed, r.radii2, r.reaches,
+		b.cell, b.slot, b.start, b.member, b.binned, b.binnedType} {
+		buffer.Free()
+	}
+}
+
+func (r *rows) uploadRoom() {
+	gpuaccel.Set(r.room, r.roomByType)
+	gpuaccel.Set(r.needed, make([]int32, len(r.roomByType)))
+}
+
+// setRadii takes the radius of each pair of types.
+func (r *rows) setRadii(radii []float64) {
+	if slices.Equal(radii, r.uploadedRadii) {
+		return
+	}
+	r.uploadedRadii = radii
+	var radii2, reaches []float32
+	for ofType := range slices.Chunk(radii, len(r.roomByType)) {
+		reaches = append(reaches, float32(slices.Max(ofType)*(1+1e-5)))
+		for _, radius := range ofType {
+			radii2 = append(radii2, float32(radius*radius))
+		}
+	}
+	gpuaccel.Set(r.radii2, floatBits(radii2))
+	gpuaccel.Set(r.reaches, floatBits(reaches))
+}
+
+// layOut places the slices, and returns how many there are.
+func (r *rows) layOut(p particles) int {
+	count := (p.owned*r.lanes + r.sliceRows - 1) / r.sliceRows
+	r.sliceStart.Reserve(count + 1)
+	r.counts.Reserve(p.owned * r.lanes)
+	r.module.Kernel("size_slices").Launch(count, p.types, r.room, p.owned, r.sliceStart)
+	r.device.Scan(r.sliceStart, count)
+	return count
+}
+
+// buildArgs are BUILD_PARAMETERS.
+func (r *rows) buildArgs(p particles, status *gpuaccel.Status) gpuaccel.Args {
+	r.layOut(p)
+	return gpuaccel.Args{r.sliceStart, r.entries, r.counts, r.entries.Len() / r.tile, p.types, r.needed, status.At(gpuaccel.Listing)}
+}
+
+func (r *rows) search(p particles, g grid, status *gpuaccel.Status) {
+	types := len(r.roomByType)
+	r.module.Kernel("search").Launch(p.owned*r.lanes, r.buildArgs(p, status), g.args(), g.period[0], g.period[1], g.period[2],
+		r.bins.arrange(g, p, types), r.radii2, r.reaches, types)
+}
+
+// grow makes room for the rows that overflowed, and a little more.
+func (r *rows) grow(p particles) error {
+	needed := make([]int32, len(r.roomByType))
+	if err := gpuaccel.Get(needed, r.needed, 0); err != nil {
+		return err
+	}
+	for t, need := range needed {
+		if need > r.roomByType[t] {
+			r.roomByType[t] = need + need/20 + 2
+		}
+	}
+	r.uploadRoom()
+	var tiles [1]int32
+	if err := gpuaccel.Get(tiles[:], r.sliceStart, r.layOut(p)); err != nil {
+		return err
+	}
+	if entries := int(tiles[0]) * r.tile; entries > r.entries.Len() {
+		r.entries.Free()
+		r.entries.Reserve(entries + entries/64)
+	}
+	return r.device.Err()
+}
+
+// searchUntilDone is search for a caller that can wait.
+func (r *rows) searchUntilDone(p particles, g grid, status *gpuaccel.Status) error {
+	return r.untilDone(p, status, func() { r.search(p, g, status) })
+}
+
+func (r *rows) untilDone(p particles, status *gpuaccel.Status, build func()) error {
+	for {
+		build()
+		report, err := status.Read()
+		if err != nil || report.Reasons&gpuaccel.ListOverflow == 0 {
+			return err
+		}
+		status.Resume()
+		if err := r.grow(p); err != nil {
+			return err
+		}
+	}
+}

@@ -1,0 +1,67 @@
+// The layout of a full neighbor list.
+//
+// On a GPU a particle has LANES threads, each with a row of its own. The rows of 32 threads form a
+// slice, stored as tiles of four entries a row, so that a warp reads one tile with one load. On the
+// host a slice is one row. Either way a slice is as wide as the types in it need, and a row is
+// padded with the particle's own index.
+#ifndef ROWS_H
+#define ROWS_H
+
+#if ON_HOST
+#define LANES 1
+#define SLICE_ROWS 1
+#define TILE_WIDTH 16
+#else
+#define SLICE_ROWS 32
+#define TILE_WIDTH 4
+#endif
+
+// The top two bits of an entry are kept for the kind of bond between the two particles.
+#define ENTRY_INDEX(entry) ((entry) & 0x3fffffff)
+
+// The pruned list has the same slices, at `share` sixteenths of their width.
+#define WHOLE_SHARE 16
+INLINE int64 first_tile(GLOBAL const int *slice_start, int slice, int share) {
+  return (int64)slice_start[slice] * share / WHOLE_SHARE;
+}
+
+INLINE int64 row_offset(GLOBAL const int *slice_start, int row, int share) {
+  return (first_tile(slice_start, row / SLICE_ROWS, share) * SLICE_ROWS + row % SLICE_ROWS) * TILE_WIDTH;
+}
+
+typedef struct {
+  GLOBAL const int *entries;
+  int count;
+} Row;
+
+#define LIST_PARAMETERS IN(int, slice_start) IN(int, entries) IN(int, counts) VAL(int, near_share)
+#define NEAR_PARAMETERS IN(int, near_entries) IN(int, near_counts)
+
+INLINE Row open_row(GLOBAL const int *slice_start, GLOBAL const int *entries, GLOBAL const int *counts, int row, int share) {
+  const Row opened = {entries + row_offset(slice_start, row, share), counts[row]};
+  return opened;
+}
+
+// The pruned row if there is one, and it had room.
+#define SHORTEST_ROW(row)                                                                                \
+  (near_counts && near_counts[row] >= 0 ? open_row(slice_start, near_entries, near_counts, row, near_share) \
+                                        : open_row(slice_start, entries, counts, row, WHOLE_SHARE))
+
+// The body sees `const int *j`, as packed.h describes.
+#if ON_HOST
+#define FOR_EACH_NEIGHBOR(row, j) for (const int *j = (row).entries; j < (row).entries + (row).count; j += WIDTH) {
+#define END_NEIGHBORS }
+#else
+#define FOR_EACH_NEIGHBOR(row, j)                                                   \
+  GLOBAL const index4 *tile_ = (GLOBAL const index4 *)(row).entries;                \
+  index4 next_;                                                                     \
+  if ((row).count > 0) next_ = load_once(tile_);                                    \
+  for (int left_ = (row).count; left_ > 0; left_ -= 4) {                            \
+    const int four_[4] = {ENTRY_INDEX(next_.x), ENTRY_INDEX(next_.y), ENTRY_INDEX(next_.z), ENTRY_INDEX(next_.w)}; \
+    if (left_ > 4) next_ = load_once(tile_ += SLICE_ROWS);                          \
+    UNROLL for (int k_ = 0; k_ < 4; k_++) {                                         \
+      const int *j = four_ + k_;
+#define END_NEIGHBORS }}
+#endif
+
+#endif

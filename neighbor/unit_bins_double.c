@@ -1,0 +1,3 @@
+#define UNIT bins_double
+#define PRECISION DOUBLE
+#include "bins.h"

@@ -1,0 +1,3 @@
+#define UNIT bins_mixed
+#define PRECISION MIXED
+#include "bins.h"

@@ -1,0 +1,3 @@
+#define UNIT bins_single
+#define PRECISION SINGLE
+#include "bins.h"

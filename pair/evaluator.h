@@ -1,0 +1,54 @@
+// What a pair style's header provides, with STYLE standing for its name:
+//
+//   STYLE_Coefficients   a struct of 4n reals for one pair of types, the first being cutoff2
+//   STYLE_evaluate       a Pair and its coefficients in, an Interaction out
+//
+// An ORIENTED style also has STYLE_Self, which STYLE_prepare makes of the particle's own orientation,
+// STYLE_evaluate adds to, and STYLE_torque turns into the torque. The header ends by defining STYLE
+// and ORIENTED and including force_loop.h.
+//
+// `real` may be a vector, so an evaluator branches only on options and any_lane. Lanes that are not
+// `inside` may hold anything, and must give zero.
+#ifndef EVALUATOR_H
+#define EVALUATOR_H
+#define PAIR_ARITHMETIC
+#include "dialect.h"
+#include "packed.h"
+#include "rows.h"
+
+// Options. The bits from STYLE_OPTIONS up belong to the style.
+#define TALLY 1
+#define MANY_TYPES 2
+#define ADD_TO_FORCES 4
+#define STYLE_OPTIONS 8
+
+typedef struct {
+  vec3 r; // x_j - x_i
+  real r2;
+  mask inside;
+} Pair;
+
+typedef struct {
+  vec3 force; // on i
+  real energy;
+} Interaction;
+
+// Everything that the loop over one row reads.
+typedef struct {
+  GLOBAL const Packed *position;
+  GLOBAL const pfloat4 *orientation, *table;
+  Frame frame;
+  int types;
+} PairInputs;
+
+enum { FORCE = 0, TORQUE = 3, ENERGY = 6, VIRIAL = 7, SUM_COUNT = 13 };
+
+#if ON_HOST
+#define TOTAL(x) sum_lanes(x)
+#else
+#define TOTAL(x) sum_lanes(x, LANES, shared)
+#endif
+
+INLINE void put(GLOBAL pfloat *to, scalar value, int options) { *to = options & ADD_TO_FORCES ? *to + value : value; }
+
+#endif

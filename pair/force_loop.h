@@ -1,0 +1,102 @@
+// The loop around an evaluator. Each row has one owner, so sums have a fixed order.
+#define OWN(name) JOIN(STYLE, name)
+#define RECORDS ((int)(sizeof(OWN(Coefficients)) / sizeof(real) / 4))
+
+typedef union {
+  OWN(Coefficients) named;
+  real records[RECORDS][4];
+} OWN(Loaded);
+
+INLINE void OWN(sum_row)(const PairInputs *in, int i, Row row, const int options, real sums[SUM_COUNT]) {
+  const Packed own = in->position[i];
+  const int own_type = options & MANY_TYPES ? (int)own.w : 0;
+  GLOBAL const pfloat4 *own_table = in->table + own_type * in->types * RECORDS;
+  OWN(Loaded) c;
+  UNROLL for (int k = 0; k < RECORDS; k++) splat_record(own_table[own_type * RECORDS + k], c.records[k]);
+#if ORIENTED
+  real q[4];
+  splat_record(in->orientation[i], q);
+  OWN(Self) self = OWN(prepare)(q, &c.named, options);
+#endif
+
+  FOR_EACH_NEIGHBOR(row, j)
+    Pair pair;
+    ints type;
+    pair.r = separation(own, in->position, j, &in->frame, &type);
+    pair.r2 = dot3(pair.r, pair.r);
+    if (options & MANY_TYPES) {
+      union { ints vector; int lanes[WIDTH]; } at = {type * RECORDS};
+      UNROLL for (int k = 0; k < RECORDS; k++) gather_records(own_table + k, at.lanes, c.records[k]);
+    }
+    pair.inside = (pair.r2 < c.named.cutoff2) & widen_mask(load_ints(j) != i);
+#if ORIENTED
+    gather_records(in->orientation, j, q);
+    const Interaction out = OWN(evaluate)(pair, &c.named, q, &self, options);
+#else
+    const Interaction out = OWN(evaluate)(pair, &c.named, options);
+#endif
+    sums[FORCE] += out.force.x, sums[FORCE + 1] += out.force.y, sums[FORCE + 2] += out.force.z;
+    if (options & TALLY) {
+      sums[ENERGY] += out.energy;
+      sums[VIRIAL] -= pair.r.x * out.force.x, sums[VIRIAL + 1] -= pair.r.y * out.force.y;
+      sums[VIRIAL + 2] -= pair.r.z * out.force.z, sums[VIRIAL + 3] -= pair.r.x * out.force.y;
+      sums[VIRIAL + 4] -= pair.r.x * out.force.z, sums[VIRIAL + 5] -= pair.r.y * out.force.z;
+    }
+  END_NEIGHBORS
+
+#if ORIENTED
+  const vec3 torque = OWN(torque)(&self);
+  sums[TORQUE] = torque.x, sums[TORQUE + 1] = torque.y, sums[TORQUE + 2] = torque.z;
+#endif
+}
+
+// `tallies` gets seven columns of `tally_rows`: each particle's half of the energy and the virial.
+KERNEL(OWN(forces), LIST_PARAMETERS NEAR_PARAMETERS IN(Packed, position) IN(pfloat4, orientation) IN(pfloat, frame)
+                    IN(pfloat4, table) VAL(int, types) OUT(pfloat, force) OUT(pfloat, torque) OUT(pfloat, tallies)
+                    VAL(int, tally_rows) STATUS_PARAMETERS OPTIONS_PARAMETER)
+  RETURN_IF_HALTED();
+  const PairInputs in = {position, orientation, table, load_frame(frame), types};
+#if ON_HOST
+  FOR_EACH(t) {
+#else
+  SHARED real shared[LANES > 1 ? GROUP_SIZE : 1];
+  { // Threads past the end stay, because summing lanes needs all of them.
+    const int t = begin + GLOBAL_ID;
+#endif
+    const int i = t / LANES;
+    real sums[SUM_COUNT];
+    UNROLL for (int k = 0; k < SUM_COUNT; k++) sums[k] = splat(0);
+    if (t < end) {
+      const Row row = SHORTEST_ROW(t);
+      // The host's OPTIONS is a variable. These two bits are worth a loop of their own.
+      const int rest = OPTIONS & ~(TALLY | MANY_TYPES);
+      switch (OPTIONS & (TALLY | MANY_TYPES)) {
+        case 0: OWN(sum_row)(&in, i, row, rest, sums); break;
+        case TALLY: OWN(sum_row)(&in, i, row, rest | TALLY, sums); break;
+        case MANY_TYPES: OWN(sum_row)(&in, i, row, rest | MANY_TYPES, sums); break;
+        default: OWN(sum_row)(&in, i, row, rest | TALLY | MANY_TYPES, sums);
+      }
+    }
+
+    const int stores = t < end && t % LANES == 0;
+    scalar all = 0;
+    UNROLL for (int k = 0; k < 3; k++) {
+      const scalar f = TOTAL(sums[FORCE + k]), tq = ORIENTED ? TOTAL(sums[TORQUE + k]) : 0;
+      all += f + tq;
+      if (stores) put(&force[3 * i + k], f, OPTIONS);
+      if (stores && torque) put(&torque[3 * i + k], tq, OPTIONS);
+    }
+    if (OPTIONS & TALLY) {
+      UNROLL for (int k = 0; k < 7; k++) {
+        const scalar tally = TOTAL(sums[ENERGY + k]);
+        if (stores) put(&tallies[(int64)k * tally_rows + i], R(0.5) * tally, OPTIONS);
+      }
+    }
+    if (stores && !isfinite(all)) HALT(FORCE_NOT_FINITE);
+  }
+END_KERNEL
+
+#undef OWN
+#undef RECORDS
+#undef STYLE
+#undef ORIENTED

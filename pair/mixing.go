@@ -1,0 +1,111 @@
+package pair
+
+import (
+	"errors"
+	"fmt"
+	"math"
+)
+
+// Mixing is how the coefficients of unlike types follow from those of like ones.
+type Mixing int
+
+// The rules of pair_modify mix.
+const (
+	Geometric Mixing = iota
+	Arithmetic
+	SixthPower
+)
+
+func (m Mixing) distance(a, b float64) float64 {
+	switch m {
+	case Arithmetic:
+		return (a + b) / 2
+	case SixthPower:
+		return math.Pow((math.Pow(a, 6)+math.Pow(b, 6))/2, 1.0/6)
+	}
+	return math.Sqrt(a * b)
+}
+
+func (m Mixing) mix(a, b well) well {
+	mixed := well{math.Sqrt(a.epsilon * b.epsilon), m.distance(a.sigma, b.sigma), m.distance(a.cutoff, b.cutoff)}
+	if m == SixthPower && mixed.sigma > 0 {
+		mixed.epsilon *= math.Pow(a.sigma*b.sigma, 3) / math.Pow(mixed.sigma, 6)
+	}
+	return mixed
+}
+
+// well is the part of the coefficients that mixes.
+type well struct{ epsilon, sigma, cutoff float64 }
+
+// offset is the Lennard-Jones energy at the cutoff, if the potential is shifted.
+func (w well) offset(m Modifiers) float64 {
+	if !m.Shift || w.cutoff == 0 {
+		return 0
+	}
+	s6 := math.Pow(w.sigma/w.cutoff, 6)
+	return 4 * w.epsilon * s6 * (s6 - 1)
+}
+
+// wellTable holds the pairs that a script has set.
+type wellTable struct {
+	cutoff float64
+	set    map[[2]int]well
+}
+
+// setCutoff also replaces the cutoffs of pairs already set, as LAMMPS does.
+func (t *wellTable) setCutoff(cutoff float64) error {
+	if cutoff < 0 {
+		return errors.New("the cutoff is negative")
+	}
+	if t.cutoff = cutoff; t.set == nil {
+		t.set = map[[2]int]well{}
+	}
+	for types, w := range t.set {
+		w.cutoff = cutoff
+		t.set[types] = w
+	}
+	return nil
+}
+
+func (t *wellTable) put(i, j int, epsilon, sigma float64, optionalCutoff []float64) error {
+	w := well{epsilon, sigma, t.cutoff}
+	if len(optionalCutoff) > 0 {
+		w.cutoff = optionalCutoff[0]
+	}
+	if w.sigma < 0 || w.cutoff < 0 {
+		return errors.New("sigma and the cutoff must not be negative")
+	}
+	t.set[[2]int{i, j}] = w
+	return nil
+}
+
+func (t *wellTable) get(i, j int, m Modifiers) (well, error) {
+	if w, ok := t.set[[2]int{min(i, j), max(i, j)}]; ok {
+		return w, nil
+	}
+	for _, k := range []int{i, j} {
+		if _, ok := t.set[[2]int{k, k}]; !ok {
+			return well{}, fmt.Errorf("pair_coeff %d %d is not set", k, k)
+		}
+	}
+	w := m.Mix.mix(t.set[[2]int{i, i}], t.set[[2]int{j, j}])
+	if math.IsNaN(w.epsilon) {
+		return w, fmt.Errorf("pair_coeff %d %d is not set, and epsilons of opposite sign do not mix", i, j)
+	}
+	return w, nil
+}
+
+// each visits every ordered pair of types, and fills in the potential's cutoffs.
+func (t *wellTable) each(p *Potential, types int, m Modifiers, visit func(i, j int, w well)) error {
+	for i := 1; i <= types; i++ {
+		for j := 1; j <= types; j++ {
+			w, err := t.get(i, j, m)
+			if err != nil {
+				return err
+			}
+			p.Cutoffs = append(p.Cutoffs, w.cutoff)
+			visit(i, j, w)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,4 @@
+#define UNIT pair_double_avx2
+#define PRECISION DOUBLE
+#define SIMD AVX2
+#include "styles.h"

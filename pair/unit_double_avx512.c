@@ -1,0 +1,4 @@
+#define UNIT pair_double_avx512
+#define PRECISION DOUBLE
+#define SIMD AVX512
+#include "styles.h"

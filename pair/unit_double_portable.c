@@ -1,0 +1,4 @@
+#define UNIT pair_double_portable
+#define PRECISION DOUBLE
+#define SIMD PORTABLE
+#include "styles.h"

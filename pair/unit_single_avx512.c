@@ -1,0 +1,4 @@
+#define UNIT pair_single_avx512
+#define PRECISION SINGLE
+#define SIMD AVX512
+#include "styles.h"
