@@ -3,7 +3,9 @@
 // On a GPU a particle has LANES threads, each with a row of its own. The rows of 32 threads form a
 // slice, stored as tiles of four entries a row, so that a warp reads one tile with one load. On the
 // host a slice is one row. Either way a slice is as wide as the types in it need, and a row is
-// padded with the particle's own index.
+// padded with the particle's own index. An index is below 2^29, which leaves an entry's top bits
+// for the kind of bond between the two particles; masking them costs a tenth of a Lennard-Jones
+// pair, so it belongs under an option.
 #ifndef ROWS_H
 #define ROWS_H
 
@@ -15,9 +17,6 @@
 #define SLICE_ROWS 32
 #define TILE_WIDTH 4
 #endif
-
-// The top two bits of an entry are kept for the kind of bond between the two particles.
-#define ENTRY_INDEX(entry) ((entry) & 0x3fffffff)
 
 // The pruned list has the same slices, at `share` sixteenths of their width.
 #define WHOLE_SHARE 16
@@ -57,7 +56,7 @@ INLINE Row open_row(GLOBAL const int *slice_start, GLOBAL const int *entries, GL
   index4 next_;                                                                     \
   if ((row).count > 0) next_ = load_once(tile_);                                    \
   for (int left_ = (row).count; left_ > 0; left_ -= 4) {                            \
-    const int four_[4] = {ENTRY_INDEX(next_.x), ENTRY_INDEX(next_.y), ENTRY_INDEX(next_.z), ENTRY_INDEX(next_.w)}; \
+    const int four_[4] = {next_.x, next_.y, next_.z, next_.w};                      \
     if (left_ > 4) next_ = load_once(tile_ += SLICE_ROWS);                          \
     UNROLL for (int k_ = 0; k_ < 4; k_++) {                                         \
       const int *j = four_ + k_;

@@ -49,10 +49,22 @@ func (f *Forces) options(mode Mode) int {
 
 func (f *Forces) kernel(mode Mode) *gpuaccel.Kernel {
 	if f.kernels[mode] == nil {
-		macros := gpuaccel.Macros{"OPTIONS": f.options(mode), "LANES": f.list.Lanes()}
+		macros := gpuaccel.Macros{"OPTIONS": f.options(mode), "LANES": f.list.Lanes(), "RESIDENT_GROUPS": f.residentGroups()}
 		f.kernels[mode] = f.atoms.Device().Build(program(f.potential.evaluator), macros).Kernel(f.potential.evaluator + "_forces")
 	}
 	return f.kernels[mode]
+}
+
+// residentGroups trades threads in flight against registers for each.
+func (f *Forces) residentGroups() int {
+	groups := 8
+	if f.potential.Costly {
+		groups = 4
+	}
+	if f.atoms.Device().Precision() == gpuaccel.Double {
+		groups = groups * 3 / 4
+	}
+	return groups
 }
 
 // Launch queues the forces and torques on the owned particles [begin, end). One that is not finite

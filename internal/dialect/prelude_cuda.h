@@ -12,8 +12,12 @@
 #define OUT(type, name) , type *__restrict__ name
 #define VAL(type, name) , const type name
 #define OPTIONS_PARAMETER , const int unused_options
+// Left alone, the compiler saves registers by waiting for each load before it starts the next.
+#ifndef RESIDENT_GROUPS
+#define RESIDENT_GROUPS 8
+#endif
 #define KERNEL(name, parameters) \
-  extern "C" __global__ void __launch_bounds__(GROUP_SIZE) name(const int begin, const int end parameters) {
+  extern "C" __global__ void __launch_bounds__(GROUP_SIZE, RESIDENT_GROUPS) name(const int begin, const int end parameters) {
 
 typedef long long int64;
 typedef unsigned long long uint64;
