@@ -61,6 +61,7 @@ func (c *column) words() int { return c.width * c.store.device.Precision().Size(
 // Read returns the owned particles' values, which the caller must not change.
 func (f *Field[T]) Read() []T {
 	if f.hostStale {
+		f.store.borrowers.Wait()
 		f.host = slices.Grow(f.host[:0], f.store.owned)[:f.store.owned]
 		switch f.element {
 		case gpuaccel.Int32:

@@ -2,6 +2,8 @@
 package atom
 
 import (
+	"sync"
+
 	"github.com/lmp-go/lmp-go/geom"
 	"github.com/lmp-go/lmp-go/gpuaccel"
 )
@@ -31,6 +33,7 @@ type Store struct {
 	version       int64
 	scratch       *gpuaccel.Buffer
 	packed        Packed
+	borrowers     sync.WaitGroup
 }
 
 // NewStore returns an empty store for particles of the given number of types.
@@ -71,6 +74,10 @@ func (s *Store) HasEllipsoids() bool { return s.Quat != nil }
 
 // Version changes whenever a field may have.
 func (s *Store) Version() int64 { return s.version }
+
+// Lend runs read in the background. Until it returns, no copy from the device overwrites the
+// slices that Read has returned. The caller must not Edit meanwhile.
+func (s *Store) Lend(read func()) { s.borrowers.Go(read) }
 
 // Extend adds n particles with initial values, on the host, and returns the index of the first.
 func (s *Store) Extend(n int) int {

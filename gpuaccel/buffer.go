@@ -9,10 +9,11 @@ import (
 
 // Buffer is device memory. It starts empty, and kernels then see a null pointer.
 type Buffer struct {
-	device  *Device
-	element Element
-	memory  driver.Memory
-	length  int
+	device   *Device
+	element  Element
+	memory   driver.Memory
+	length   int
+	imported bool
 }
 
 // NewBuffer returns an empty buffer.
@@ -69,12 +70,14 @@ func (b *Buffer) allocate(n int) {
 
 // Free empties the buffer, which may be used again.
 func (b *Buffer) Free() {
-	if b.length > 0 {
+	if b.imported {
+		b.device.driver.(driver.Sharer).Release(b.memory)
+	} else if b.length > 0 {
 		b.device.driver.Free(b.memory)
 		b.device.counters.Memory -= int64(b.length * b.size())
 	}
 	delete(b.device.buffers, b)
-	b.memory, b.length = 0, 0
+	b.memory, b.length, b.imported = 0, 0, false
 }
 
 // Megabytes converts as LAMMPS does, by 2^20.

@@ -39,7 +39,7 @@ func (b *bins) order(g grid, x, id *gpuaccel.Buffer, n int, zone *gpuaccel.Buffe
 
 // arrange bins the particles for a search, and returns its arguments from cell_start to binned_at.
 func (b *bins) arrange(g grid, p particles, types int) gpuaccel.Args {
-	b.binnedStride = p.all + hostTile // vector loads run past the end
+	b.binnedStride = p.all + 128 // batches of candidates run past the end
 	b.binned.Reserve(4 * b.binnedStride)
 	if types > 1 {
 		b.binnedType.Reserve(b.binnedStride)

@@ -56,6 +56,39 @@ INLINE int cell_at(Axis a, int offset) {
   return cell < 0 ? cell + a.stored : cell >= a.stored ? cell - a.stored : cell;
 }
 
+// Binned particles, as seen from `own`. Those from `last` on do not exist, but may be read.
+typedef struct {
+  vec3 steps;
+  ints type;
+  mask exists;
+#if ON_HOST
+  const int *index;
+#else
+  int index[1];
+#endif
+} Candidate;
+
+#define CANDIDATE(k) load_candidate(binned, binned_stride, MANY_TYPES ? binned_type : 0, k, last, own)
+INLINE Candidate load_candidate(GLOBAL const int *binned, int binned_stride, GLOBAL const int *binned_type, int k, int last, index4 own) {
+  Candidate c;
+#if ON_HOST
+#define CANDIDATE_BATCH 1
+  c.steps = make3(DIFFERENCE(load_ints(&BINNED(0, k)), own.x), DIFFERENCE(load_ints(&BINNED(1, k)), own.y),
+                  DIFFERENCE(load_ints(&BINNED(2, k)), own.z));
+  c.index = &BINNED(3, k);
+  c.exists = lane_numbers() < last - k;
+  c.type = binned_type ? load_ints(binned_type + k) & c.exists : (ints){0};
+#else
+#define CANDIDATE_BATCH 4
+  const index4 other = ((GLOBAL const index4 *)binned)[k];
+  c.steps = make3(WRAPPED_DIFFERENCE(other.x, own.x), WRAPPED_DIFFERENCE(other.y, own.y), WRAPPED_DIFFERENCE(other.z, own.z));
+  c.index[0] = other.w;
+  c.exists = k < last;
+  c.type = binned_type && c.exists ? binned_type[k] : 0;
+#endif
+  return c;
+}
+
 // Cells are thin along x and stored x fastest, so the candidates of each (y, z) are one run of
 // binned particles, or two where it wraps, trimmed to the sphere.
 KERNEL(search, BUILD_PARAMETERS GRID_PARAMETERS VAL(coord, period_x) VAL(coord, period_y) VAL(coord, period_z)
@@ -65,12 +98,13 @@ KERNEL(search, BUILD_PARAMETERS GRID_PARAMETERS VAL(coord, period_x) VAL(coord, 
   const vec3 unit = scale3(splat(2.32830643654e-10f), make3(splat(period_x), splat(period_y), splat(period_z)));
   FOR_EACH(t) {
     const int i = t / LANES, at = binned_at[i];
-    const int own_x = BINNED(0, at), own_y = BINNED(1, at), own_z = BINNED(2, at);
+    index4 own;
+    own.x = BINNED(0, at), own.y = BINNED(1, at), own.z = BINNED(2, at);
     GLOBAL const pfloat *own_radii2 = radii2 + (type[i] - 1) * types;
     const real only_radius2 = splat(radii2[0]);
     const float reach = reaches[type[i] - 1];
-    const Axis x = view_axis(own_x, cells_x, stored_x, period_x), y = view_axis(own_y, cells_y, stored_y, period_y),
-               z = view_axis(own_z, cells_z, stored_z, period_z);
+    const Axis x = view_axis(own.x, cells_x, stored_x, period_x), y = view_axis(own.y, cells_y, stored_y, period_y),
+               z = view_axis(own.z, cells_z, stored_z, period_z);
     const Stencil ys = stencil(y, reach), zs = stencil(z, reach);
     START_ROW(row, t);
     for (int dz = zs.first; dz <= zs.last; dz++) {
@@ -82,23 +116,15 @@ KERNEL(search, BUILD_PARAMETERS GRID_PARAMETERS VAL(coord, period_x) VAL(coord, 
         GLOBAL const int *line = cell_start + (cell_at(z, dz) * stored_y + cell_at(y, dy)) * stored_x;
         for (int run = 0; run <= wraps; run++) {
           const int first = line[run ? 0 : first_cell], last = line[run < wraps ? stored_x : last_cell + 1];
-          for (int k = first + ((t - first) & (LANES - 1)); k < last; k += LANES * WIDTH) {
-#if ON_HOST
-            const int *j = &BINNED(3, k);
-            const vec3 steps = make3(DIFFERENCE(load_ints(&BINNED(0, k)), own_x), DIFFERENCE(load_ints(&BINNED(1, k)), own_y),
-                                     DIFFERENCE(load_ints(&BINNED(2, k)), own_z));
-            const mask candidate = (lane_numbers() < last - k) & (load_ints(j) != i);
-            const real radius2 = types > 1 ? look_up(own_radii2, load_ints(binned_type + k) & candidate) : only_radius2;
-#else
-            const index4 other = ((GLOBAL const index4 *)binned)[k];
-            const int index = other.w, *j = &index;
-            const vec3 steps = make3(WRAPPED_DIFFERENCE(other.x, own_x), WRAPPED_DIFFERENCE(other.y, own_y),
-                                     WRAPPED_DIFFERENCE(other.z, own_z));
-            const mask candidate = index != i;
-            const real radius2 = types > 1 ? look_up(own_radii2, binned_type[k]) : only_radius2;
-#endif
-            const vec3 r = mul3(unit, steps);
-            append(&row, candidate & (dot3(r, r) < radius2), j);
+          for (int k = first + ((t - first) & (LANES - 1)); k < last; k += CANDIDATE_BATCH * LANES * WIDTH) {
+            Candidate batch[CANDIDATE_BATCH];
+            UNROLL for (int b = 0; b < CANDIDATE_BATCH; b++) batch[b] = CANDIDATE(k + b * LANES * WIDTH);
+            UNROLL for (int b = 0; b < CANDIDATE_BATCH; b++) {
+              const Candidate *c = batch + b;
+              const vec3 r = mul3(unit, c->steps);
+              const real radius2 = MANY_TYPES ? look_up(own_radii2, c->type) : only_radius2;
+              append(&row, c->exists & (load_ints(c->index) != i) & (dot3(r, r) < radius2), c->index);
+            }
           }
         }
       }

@@ -39,7 +39,7 @@ func (o Options) radii(skin float64) []float64 {
 // It depends on nothing that is timed, because it sets the order of sums.
 func LanesFor(info gpuaccel.Info, particles int) int {
 	lanes := 1
-	for info.GPU && lanes < 16 && particles*lanes < 700*info.Units {
+	for info.GPU && lanes < 8 && particles*lanes < 400*info.Units {
 		lanes *= 2
 	}
 	return lanes
@@ -80,7 +80,7 @@ func (l *List) Configure(o Options) {
 		l.remote = newRemoteRows(o.Builder, d, l.atoms.Types())
 	}
 	l.options, l.radius = o, o.Radius()
-	l.near.configure(d, o)
+	l.near.configure(d, l.atoms.Types(), o)
 }
 
 // Lanes is the number of threads that share a particle.

@@ -23,7 +23,7 @@ func newNearRows(d *gpuaccel.Device) nearRows {
 		positions: d.NewBuffer(gpuaccel.PFloat), radii2: d.NewBuffer(gpuaccel.PFloat)}
 }
 
-func (n *nearRows) configure(d *gpuaccel.Device, o Options) {
+func (n *nearRows) configure(d *gpuaccel.Device, types int, o Options) {
 	n.entries.Free()
 	n.counts.Free()
 	n.positions.Free()
@@ -34,7 +34,7 @@ func (n *nearRows) configure(d *gpuaccel.Device, o Options) {
 	if d.Precision() == gpuaccel.Double {
 		precision = gpuaccel.Double
 	}
-	n.module = d.BuildIn(precision, rowsProgram(), gpuaccel.Macros{"LANES": o.Lanes})
+	n.module = d.BuildIn(precision, rowsProgram(), rowMacros(types, o.Lanes))
 	n.skin = min(o.Skin/2, 0.04*slices.Max(o.Cutoffs))
 	radii := o.radii(n.skin)
 	n.share = min(wholeShare, int(math.Ceil(wholeShare*1.1*math.Pow(slices.Max(radii)/o.Radius(), 3))))

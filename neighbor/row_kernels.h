@@ -4,6 +4,11 @@
 #include "rows.h"
 #include "row_writer.h"
 
+// On a GPU, knowing that there is one type keeps the inner loops free of branches.
+#if ON_HOST
+#define MANY_TYPES (types > 1)
+#endif
+
 // Lists are built in float whatever the precision; their radius allows for the rounding.
 #if PRECISION != DOUBLE
 #include "build.h"
@@ -26,7 +31,7 @@ KERNEL(prune, LIST_PARAMETERS OUT(int, near_entries) OUT(int, near_counts) IN(Pa
     FOR_EACH_NEIGHBOR(row, j)
       ints type;
       const vec3 r = separation(own, position, j, &frame, &type);
-      const real radius2 = types > 1 ? look_up(own_radii2, type) : only_radius2;
+      const real radius2 = MANY_TYPES ? look_up(own_radii2, type) : only_radius2;
       append(&near, (dot3(r, r) < radius2) & widen_mask(load_ints(j) != i), j);
     END_NEIGHBORS
     near_counts[t] = finish_row(&near, i) <= near.room ? near.count : -1;

@@ -12,6 +12,9 @@ INLINE RowWriter start_row(GLOBAL const int *slice_start, GLOBAL int *entries, i
   RowWriter w;
   w.entries = entries + row_offset(slice_start, row, share);
   w.count = 0;
+#if !ON_HOST
+  w.held.x = w.held.y = w.held.z = w.held.w = 0;
+#endif
   w.room = TILE_WIDTH * (int)(first_tile(slice_start, slice + 1, share) - first_tile(slice_start, slice, share));
   return w;
 }
@@ -35,11 +38,13 @@ INLINE real look_up(const pfloat *table, ints index) {
   return values;
 }
 #else
+// No branch, so that the loads for the next candidates can start before this one is decided.
 INLINE void append(RowWriter *w, mask keep, const int *j) {
-  if (!keep) return;
-  w->held.x = w->held.y, w->held.y = w->held.z, w->held.z = w->held.w, w->held.w = *j;
-  w->count++;
-  if ((w->count & 3) == 0 && w->count <= w->room) *(GLOBAL index4 *)(w->entries + (w->count - 4) * SLICE_ROWS) = w->held;
+  const index4 old = w->held;
+  w->held.x = keep ? old.y : old.x, w->held.y = keep ? old.z : old.y, w->held.z = keep ? old.w : old.z, w->held.w = keep ? *j : old.w;
+  w->count += keep ? 1 : 0;
+  GLOBAL index4 *tile = (GLOBAL index4 *)(w->entries + (w->count - 4) * SLICE_ROWS);
+  if (keep & ((w->count & 3) == 0) & (w->count <= w->room)) store_whole(tile, w->held);
 }
 
 // Pads the row to a whole tile, and returns the room that it needs.

@@ -33,10 +33,14 @@ type rows struct {
 	uploadedRadii               []float64
 }
 
+func rowMacros(types, lanes int) gpuaccel.Macros {
+	return gpuaccel.Macros{"LANES": lanes, "MANY_TYPES": min(types-1, 1)}
+}
+
 func newRows(d *gpuaccel.Device, types, lanes int) *rows {
 	ints := func() *gpuaccel.Buffer { return d.NewBuffer(gpuaccel.Int32) }
 	r := &rows{device: d, bins: newBins(d), lanes: lanes, tile: gpuTile, sliceRows: gpuSliceRows,
-		module:     d.BuildIn(gpuaccel.Single, rowsProgram(), gpuaccel.Macros{"LANES": lanes}),
+		module:     d.BuildIn(gpuaccel.Single, rowsProgram(), rowMacros(types, lanes)),
 		sliceStart: ints(), entries: ints(), counts: ints(), room: ints(), needed: ints(), radii2: ints(), reaches: ints(),
 		roomByType: make([]int32, types)}
 	if d.Info().IsHost() {

@@ -6,9 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/lmp-go/lmp-go/geom"
 	"github.com/lmp-go/lmp-go/internal/lattice"
+	"github.com/lmp-go/lmp-go/internal/parallel"
 	"github.com/lmp-go/lmp-go/internal/random"
 	"github.com/lmp-go/lmp-go/internal/region"
 	"github.com/lmp-go/lmp-go/internal/system"
@@ -66,20 +68,27 @@ func OnLattice(s *system.System, l *lattice.Lattice, r region.Region, types []in
 			lo[axis], hi[axis] = lo[axis]-1e-6*length, hi[axis]-2e-6*length
 		}
 	}
-	var sites []Site
+	kept := func(x geom.Vec3) bool {
+		return x[0] >= lo[0] && x[0] < hi[0] && x[1] >= lo[1] && x[1] < hi[1] && x[2] >= lo[2] && x[2] < hi[2] && r.Contains(x)
+	}
+	// Ranks, and then threads, take consecutive lines of cells along x.
 	lines, rank, ranks := int(cells[1]*cells[2]), s.Comm.Rank(), s.Comm.Size()
-	for line := lines * rank / ranks; line < lines*(rank+1)/ranks; line++ {
-		cell := first.Add(geom.Vec3{0, float64(line % int(cells[1])), float64(line / int(cells[1]))})
-		for ; cell[0] <= last[0]; cell[0]++ {
-			for b, offset := range l.Basis {
-				x := l.Position(cell.Add(offset))
-				if x[0] >= lo[0] && x[0] < hi[0] && x[1] >= lo[1] && x[1] < hi[1] && x[2] >= lo[2] && x[2] < hi[2] && r.Contains(x) {
-					sites = append(sites, Site{x, types[b]})
+	firstLine, parts := lines*rank/ranks, make([][]Site, s.Threads)
+	parallel.Ranges(lines*(rank+1)/ranks-firstLine, s.Threads, func(part, begin, end int) {
+		var sites []Site
+		for line := firstLine + begin; line < firstLine+end; line++ {
+			cell := first.Add(geom.Vec3{0, float64(line % int(cells[1])), float64(line / int(cells[1]))})
+			for ; cell[0] <= last[0]; cell[0]++ {
+				for b, offset := range l.Basis {
+					if x := l.Position(cell.Add(offset)); kept(x) {
+						sites = append(sites, Site{x, types[b]})
+					}
 				}
 			}
 		}
-	}
-	return sites, nil
+		parts[part] = sites
+	})
+	return slices.Concat(parts...), nil
 }
 
 // Scatter describes create_atoms random.

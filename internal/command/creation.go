@@ -33,7 +33,7 @@ func (s *Session) makeBox(lo, hi geom.Vec3, types int) {
 		refuse("a 2d box must be periodic in z, with z = 0 inside it")
 	}
 	s.openDevice()
-	s.system = &system.System{Comm: s.comm, Units: s.units, Box: box.Created(), Clock: s.scope.Clock,
+	s.system = &system.System{Comm: s.comm, Threads: s.request.Place.Threads, Units: s.units, Box: box.Created(), Clock: s.scope.Clock,
 		Atoms: atom.NewStore(s.device, types, s.ellipsoids), TypeMass: make([]float64, types)}
 	s.scope.System = s.system
 	s.addThermoComputes()

@@ -90,5 +90,5 @@ func writeData(s *Session, a *args) {
 	check(s.system.CheckMasses())
 	coefficients := s.pairSection(pairs)
 	check(s.ensureEngine().Settle(s.settings, s.runOutput()))
-	check(datafile.Write(s.system, path, coefficients, s.request.Place.Threads))
+	check(datafile.Write(s.system, path, coefficients))
 }

@@ -37,7 +37,7 @@ func (s *Session) newDump(d output.Dump, a *args) *output.Dump {
 	if d.Path = a.word(); d.Style == "custom" {
 		d.Attributes = must(s.scope.Expand(append([]string{a.word()}, a.until("modify")...)))
 	}
-	return must(output.NewDump(d, s.scope, s.request.Place.Threads))
+	return must(output.NewDump(d, s.scope))
 }
 
 func dumpStyle(a *args) string { return a.choice("atom", "custom", "xyz") }

@@ -81,7 +81,7 @@ func (s *Session) runTo(span system.Run, post bool) {
 	stats := must(s.ensureEngine().Run(plan))
 	check(out.Finish())
 
-	r := must(report.Gather(sys, stats, s.request.Place.Node, s.request.Place.Threads, s.listHost != nil))
+	r := must(report.Gather(sys, stats, s.request.Place.Node, s.listHost != nil))
 	s.record(r)
 	text, tables := r.LoopLine(), s.timing == "normal" || s.timing == "full"
 	if post && s.timing != "off" {

@@ -80,13 +80,16 @@ func findComponent(s *system.System, name, pattern string, axis int) (Attribute,
 	case "i_":
 		return fromInts(a.Image, func(image geom.Image) int64 { return int64(image[axis]) }), nil
 	case "_s":
-		return fromFloats(a.X, func(x *geom.Vec3) float64 { return s.Box.Fractional(*x)[axis] }), nil
+		return component(func() func(int) geom.Vec3 {
+			x, box := a.X.Read(), s.Box
+			return func(i int) geom.Vec3 { return box.Fractional(x[i]) }
+		}, axis), nil
 	case "_u":
 		return component(s.Unwrapped, axis), nil
 	case "_su":
 		return component(func() func(int) geom.Vec3 {
-			unwrapped := s.Unwrapped()
-			return func(i int) geom.Vec3 { return s.Box.Fractional(unwrapped(i)) }
+			unwrapped, box := s.Unwrapped(), s.Box
+			return func(i int) geom.Vec3 { return box.Fractional(unwrapped(i)) }
 		}, axis), nil
 	case "shape_":
 		return fromFloats(a.Shape, func(semiAxes *geom.Vec3) float64 {

@@ -20,7 +20,7 @@ type Coefficients struct {
 }
 
 // Write stores the system, in the order of IDs and with every digit. It is collective.
-func Write(s *system.System, path string, pairs Coefficients, threads int) error {
+func Write(s *system.System, path string, pairs Coefficients) error {
 	all := s.MemberRows(system.All)
 	var ellipsoids []int32
 	atoms, velocities := "id type x y z ix iy iz", "id vx vy vz"
@@ -31,7 +31,7 @@ func Write(s *system.System, path string, pairs Coefficients, threads int) error
 	}
 	ellipsoidCount := s.Comm.Total(len(ellipsoids))
 
-	file := output.NewFile(s.Comm, threads)
+	file := output.NewFile(s.Comm, s.Threads)
 	file.Open(path, files.Replace)
 	file.Text(header(s, ellipsoidCount, pairs))
 	section := func(title, columns string, rows []int32, count int64) {
@@ -73,7 +73,7 @@ func header(s *system.System, ellipsoids int64, pairs Coefficients) string {
 }
 
 func table(s *system.System, columns string, rows []int32) *output.Table {
-	t := &output.Table{Rows: rows}
+	t := &output.Table{Atoms: s.Atoms, Rows: rows}
 	for name := range strings.FieldsSeq(columns) {
 		c := output.Column{Values: attribute(s, name), Format: cformat.Shortest()}
 		if c.Values.Int != nil {

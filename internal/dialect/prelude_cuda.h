@@ -33,6 +33,8 @@ struct __align__(16) pfloat4 { pfloat x, y, z, w; };
 
 // For data that is read once, so that it does not evict what is read again.
 #define load_once(p) __ldcs(p)
+// A plain assignment may be split into four stores, which doubles the time of a list build.
+#define store_whole(p, value) __stwb(p, value)
 
 #if !defined(PAIR_ARITHMETIC)
 INLINE real inv(real x) { return 1 / x; }

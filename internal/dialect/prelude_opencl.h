@@ -32,6 +32,7 @@ typedef float4 pfloat4;
 #define atomic_or_int(p, v) atomic_or(p, v)
 #define nearest_int64(x) ((long)rint(x))
 #define load_once(p) (*(p))
+#define store_whole(p, value) (*(p) = (value))
 
 #if defined(PAIR_ARITHMETIC) && !REAL_IS_DOUBLE && defined(ACCURATE_NATIVE_MATH)
 INLINE real inv(real x) { return native_recip(x); }

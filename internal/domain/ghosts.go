@@ -13,6 +13,7 @@ type halo struct {
 	sends, receives             []peer
 	outbox, inbox               *gpuaccel.Buffer
 	pinnedOut, pinnedIn         *gpuaccel.Pinned
+	window                      window
 	traffic                     Traffic
 }
 
@@ -21,10 +22,10 @@ type peer struct{ rank, count int }
 // Traffic is what a rank has sent to keep others' ghosts.
 type Traffic struct{ Messages, Bytes int64 }
 
-func newHalo(d *gpuaccel.Device) halo {
+func newHalo(comm *mpi.Comm, d *gpuaccel.Device) halo {
 	ints := func() *gpuaccel.Buffer { return d.NewBuffer(gpuaccel.Int32) }
 	return halo{start: ints(), starts: ints(), index: ints(), route: ints(), outbox: ints(), inbox: ints(),
-		pinnedOut: d.NewPinned(), pinnedIn: d.NewPinned()}
+		pinnedOut: d.NewPinned(), pinnedIn: d.NewPinned(), window: newWindow(comm, d)}
 }
 
 // Traffic returns the running totals.
@@ -43,6 +44,7 @@ func (d *Domain) MakeGhosts(firstBorder int) error {
 	counts[d.comm.Rank()] = 0
 	h.sends, h.sent = peers(counts)
 	h.receives, h.received = peers(d.comm.Transpose(counts))
+	h.window.fit(d.comm, d.device, counts, d.haloBytes())
 	if err := checkCount(owned + h.own + h.received); err != nil {
 		return err
 	}
@@ -134,36 +136,4 @@ func messages(peers []peer, data []byte, size int) []mpi.Message {
 		list[k], data = mpi.Message{Rank: p.rank, Data: data[:p.count*size]}, data[p.count*size:]
 	}
 	return list
-}
-
-// haloBytes is the size of a ghost in a step's message. It is at most that of its record.
-func (d *Domain) haloBytes() int {
-	size := 4 * d.device.Precision().Size(gpuaccel.PFloat)
-	if d.atoms.HasEllipsoids() {
-		return 2 * size
-	}
-	return size
-}
-
-// StartHalo queues the update of this rank's own images, and a copy to the host of what others need.
-func (d *Domain) StartHalo() {
-	h, packed := &d.halo, d.atoms.Packed()
-	if h.own+h.sent == 0 {
-		return
-	}
-	d.timer.Enter(gpuaccel.Pack)
-	d.module.Kernel("pack_halo").Launch(h.own+h.sent, packed.Position, packed.Orientation, d.atoms.Len(), h.outbox,
-		h.own, h.index, h.route, d.routes, d.atoms.X.Device(), d.atoms.Type.Device(), packed.Scale)
-	if h.sent > 0 {
-		d.timer.Enter(gpuaccel.Transfer)
-		h.outbox.Fetch(h.pinnedOut.Bytes(d.haloBytes() * h.sent))
-	}
-}
-
-// FinishHalo trades with the other ranks, once the copy that StartHalo queued is done. The device
-// may work on interior particles meanwhile.
-func (d *Domain) FinishHalo() {
-	h, packed := &d.halo, d.atoms.Packed()
-	d.swap(h.pinnedOut.Bytes(d.haloBytes()*h.sent), d.haloBytes())
-	d.module.Kernel("unpack_halo").Launch(h.received, packed.Position, packed.Orientation, d.atoms.Len()+h.own, h.inbox)
 }

@@ -57,28 +57,27 @@ func (d *Domain) zoneArgs() gpuaccel.Args {
 
 func (d *Domain) findLeavers() (rows, owners []int32, err error) {
 	d.zone.Reserve(d.atoms.Len())
-	count := []int32{0}
-	for first := true; first || 1+2*int(count[0]) > d.leavers.Len(); first = false {
-		d.leavers.Reserve(1 + 2*(int(count[0])*5/4+64))
+	found := []int32{0} // as in find_leavers
+	for first := true; first || 1+2*int(found[0]) > len(found); first = false {
+		d.leavers.Reserve(1 + 2*(int(found[0])*3/2+64))
+		found = make([]int32, d.leavers.Len())
 		room := (d.leavers.Len() - 1) / 2
 		d.device.Clear(d.leavers, 1)
 		d.module.Kernel("find_leavers").Launch(d.atoms.Len(), d.zoneArgs(), d.atoms.X.Device(), d.atoms.Image.Device(), first,
 			d.cutBuffer, d.grid[0], d.grid[1], d.grid[2], d.comm.Rank(), d.leavers, room)
-		if err := gpuaccel.Get(count, d.leavers, 0); err != nil {
+		if err := gpuaccel.Get(found, d.leavers, 0); err != nil {
 			return nil, nil, err
 		}
 	}
-	if count[0] == 0 {
-		return nil, nil, nil
+	if d.leavers.Len() > 8*int(found[0])+1<<14 {
+		d.leavers.Free() // after the first migration, in which most particles move
 	}
-	pairs := make([]int32, 2*count[0])
-	err = gpuaccel.Get(pairs, d.leavers, 1)
-	leavers := raw.View[[2]int32](pairs)
+	leavers := raw.View[[2]int32](found[1 : 1+2*found[0]])
 	slices.SortFunc(leavers, func(a, b [2]int32) int { return int(a[1] - b[1]) })
 	for _, leaver := range leavers {
 		rows, owners = append(rows, leaver[0]), append(owners, leaver[1])
 	}
-	return rows, owners, err
+	return rows, owners, nil
 }
 
 // trade sends the leavers, which are sorted by owner, and puts the arrivals in their places first.

@@ -89,12 +89,12 @@ func (r *run) startGhosts(halt gpuaccel.Reason) (due listWork, err error) {
 
 func (r *run) overlapGhostsAndForces(prune bool) {
 	done := 0
-	if r.system.Comm.Size() > 1 {
+	if r.domain.HaloTakesTime() {
 		done = r.interior
 		r.computeForces(0, done, prune)
 		r.system.Atoms.Device().Flush()
-		r.domain.FinishHalo()
 	}
+	r.domain.FinishHalo()
 	r.computeForces(done, r.system.Atoms.Len(), prune)
 }
 

@@ -18,8 +18,9 @@ type File struct {
 	writer  *files.Writer // belongs to the background
 }
 
-// NewFile returns a file that Open must name. Formatting uses up to so many threads.
-func NewFile(comm *mpi.Comm, threads int) *File { return &File{comm: comm, threads: threads} }
+// NewFile returns a file that Open must name. Formatting takes half the rank's threads, so that the
+// run never waits for one.
+func NewFile(comm *mpi.Comm, threads int) *File { return &File{comm: comm, threads: max(1, threads/2)} }
 
 // later queues a job, and blocks if the disk is far behind. After a failure, jobs are dropped.
 func (f *File) later(job func() error) {

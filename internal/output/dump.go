@@ -48,11 +48,11 @@ type Dump struct {
 }
 
 // NewDump checks a dump's file name and attributes.
-func NewDump(d Dump, scope *quantity.Scope, threads int) (*Dump, error) {
+func NewDump(d Dump, scope *quantity.Scope) (*Dump, error) {
 	if extension := filepath.Ext(d.Path); strings.Contains(d.Path, "%") || extension == ".bin" || extension == ".lammpsbin" {
 		return nil, errors.New("binary dumps, and a % for one file a rank, are unsupported")
 	}
-	d.scope, d.file, d.last = scope, NewFile(scope.System.Comm, threads), -1
+	d.scope, d.file, d.last = scope, NewFile(scope.System.Comm, scope.System.Threads), -1
 	if d.Style == "xyz" {
 		d.SortBy = "id"
 	}
@@ -128,7 +128,7 @@ func (d *Dump) rows() ([]int32, error) {
 }
 
 func (d *Dump) table() (t *Table, err error) {
-	t = &Table{Descending: d.Descending, Columns: make([]Column, len(d.Columns()))}
+	t = &Table{Atoms: d.scope.System.Atoms, Descending: d.Descending, Columns: make([]Column, len(d.Columns()))}
 	for k, word := range d.Columns() {
 		if t.Columns[k], err = d.column(k, word); err != nil {
 			return nil, err

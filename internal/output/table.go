@@ -6,8 +6,10 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/lmp-go/lmp-go/atom"
 	"github.com/lmp-go/lmp-go/internal/cformat"
 	"github.com/lmp-go/lmp-go/internal/compute"
+	"github.com/lmp-go/lmp-go/internal/parallel"
 	"github.com/lmp-go/lmp-go/internal/raw"
 	"github.com/lmp-go/lmp-go/mpi"
 )
@@ -21,6 +23,7 @@ type Column struct {
 
 // Table is a line for each chosen particle.
 type Table struct {
+	Atoms      *atom.Store
 	Columns    []Column
 	Rows       []int32            // indices of this rank's particles
 	SortBy     *compute.Attribute // nil for any order
@@ -36,16 +39,6 @@ func (t *Table) width() int {
 		return len(t.Columns) + 1
 	}
 	return len(t.Columns)
-}
-
-// inParallel covers [0, n) with at most `threads` ranges, which it numbers in order.
-func inParallel(n, threads int, work func(part, begin, end int)) {
-	parts := max(1, min(threads, n/4096))
-	var wait sync.WaitGroup
-	for part := range parts {
-		wait.Go(func() { work(part, n*part/parts, n*(part+1)/parts) })
-	}
-	wait.Wait()
 }
 
 func cellOf(a compute.Attribute) func(i int) int64 {
@@ -70,7 +63,9 @@ func (t *Table) key() func(i int) int64 {
 	}
 }
 
-func (t *Table) snapshot(threads int) cells {
+// snapshot fetches the values, and returns a function that waits for their copy. The copying runs
+// beside the next steps.
+func (t *Table) snapshot(threads int) func() cells {
 	var sources []func(i int) int64
 	for _, c := range t.Columns {
 		sources = append(sources, cellOf(c.Values))
@@ -78,15 +73,19 @@ func (t *Table) snapshot(threads int) cells {
 	if t.SortBy != nil {
 		sources = append(sources, t.key())
 	}
-	values := make(cells, len(t.Rows)*len(sources))
-	inParallel(len(t.Rows), threads, func(_, begin, end int) {
-		for row := begin; row < end; row++ {
-			for k, source := range sources {
-				values[row*len(sources)+k] = source(int(t.Rows[row]))
+	copied := sync.OnceValue(func() cells {
+		values := make(cells, len(t.Rows)*len(sources))
+		parallel.Ranges(len(t.Rows), threads, func(_, begin, end int) {
+			for row := begin; row < end; row++ {
+				for k, source := range sources {
+					values[row*len(sources)+k] = source(int(t.Rows[row]))
+				}
 			}
-		}
+		})
+		return values
 	})
-	return values
+	t.Atoms.Lend(func() { copied() })
+	return copied
 }
 
 // byKeyRange moves rows so that each rank's keys lie below the next rank's. The ranges come from a
@@ -110,8 +109,13 @@ func (values cells) byKeyRange(comm *mpi.Comm, width int) cells {
 
 // Table queues a table. Rank 0 takes one rank's rows at a time, so it never holds them all.
 func (f *File) Table(t *Table) {
-	comm, values := f.comm, t.snapshot(f.threads)
-	if t.SortBy != nil && comm.Size() > 1 {
+	comm, copied := f.comm, t.snapshot(f.threads)
+	if comm.Size() == 1 {
+		f.later(func() error { return f.writeRows(t, copied()) })
+		return
+	}
+	values := copied()
+	if t.SortBy != nil {
 		values = values.byKeyRange(comm, t.width())
 	}
 	for rank, length := range comm.Each(int64(len(values))) {
@@ -136,10 +140,9 @@ func (f *File) writeRows(t *Table, values cells) error {
 	if t.SortBy != nil {
 		slices.SortFunc(order, func(a, b [2]int64) int { return cmp.Compare(a[0], b[0]) })
 	}
-	// One thread is left to the run.
-	texts := make([][]byte, max(1, f.threads-1))
+	texts := make([][]byte, f.threads)
 	for rows := range slices.Chunk(order, rowsAtOnce) {
-		inParallel(len(rows), len(texts), func(part, begin, end int) {
+		parallel.Ranges(len(rows), len(texts), func(part, begin, end int) {
 			text := texts[part]
 			for _, row := range rows[begin:end] {
 				text = t.appendRow(text, values[row[1]:])

@@ -70,11 +70,11 @@ type DeviceTimes struct {
 }
 
 // Gather combines the ranks' statistics. It is collective.
-func Gather(s *system.System, stats engine.Statistics, node string, threads int, hostLists bool) (*Run, error) {
+func Gather(s *system.System, stats engine.Statistics, node string, hostLists bool) (*Run, error) {
 	device, p, run := s.Atoms.Device(), stats.Phases, s.Clock.Run
 	info := device.Info()
 	own, err := json.Marshal(Rank{
-		Rank: s.Comm.Rank(), Node: node, Device: info.Name, DeviceIndex: info.Index, PCI: info.PCI, Threads: threads,
+		Rank: s.Comm.Rank(), Node: node, Device: info.Name, DeviceIndex: info.Index, PCI: info.PCI, Threads: s.Threads,
 		Particles: stats.Owned, Ghosts: stats.Ghosts, Neighbors: float64(stats.Neighbors) / 2,
 		LoopTime: stats.Loop, CPUTime: stats.CPU, Waiting: stats.Waiting, Split: 1, PeakMemory: stats.PeakMemory,
 		Tasks: Tasks{Pair: p[gpuaccel.Forces], Output: stats.Output, Modify: p[gpuaccel.Modify],

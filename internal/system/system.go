@@ -13,14 +13,15 @@ import (
 
 // System is what exists once a script has made a box. Its methods are collective.
 type System struct {
-	Comm   *mpi.Comm
-	Units  units.System
-	Box    geom.Box
-	Atoms  *atom.Store
-	Count  int64 // particles on all ranks
-	Groups Groups
-	Clock  *Clock
-	Tally  Tally
+	Comm    *mpi.Comm
+	Threads int // for loops on the host
+	Units   units.System
+	Box     geom.Box
+	Atoms   *atom.Store
+	Count   int64 // particles on all ranks
+	Groups  Groups
+	Clock   *Clock
+	Tally   Tally
 	// TypeMass is by type, from index 0, and zero until it is set. Ellipsoids have their own masses.
 	TypeMass []float64
 }

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/lmp-go/lmp-go/geom"
+	"github.com/lmp-go/lmp-go/internal/parallel"
 	"github.com/lmp-go/lmp-go/internal/random"
 	"github.com/lmp-go/lmp-go/internal/system"
 )
@@ -41,10 +42,14 @@ func Randomize(s *system.System, group system.Group, d Draw) error {
 		}
 	}
 	if d.Loop == "geom" {
-		for i, x := range s.Atoms.X.Read() {
-			stream := random.At(d.Seed, x)
-			give(i, next(&stream))
-		}
+		x := s.Atoms.X.Read()
+		parallel.Ranges(len(x), s.Threads, func(_, begin, end int) {
+			var stream random.Stream
+			for i := begin; i < end; i++ {
+				stream = random.At(d.Seed, x[i])
+				give(i, next(&stream))
+			}
+		})
 		return nil
 	}
 

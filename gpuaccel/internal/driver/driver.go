@@ -31,6 +31,13 @@ type Driver interface {
 	Close()
 }
 
+// Sharer is a Driver whose memory other processes on the same device can map.
+type Sharer interface {
+	Export(Memory) (handle []byte, err error)
+	Import(handle []byte) (Memory, error)
+	Release(imported Memory)
+}
+
 // Source is a program in the form that each kind of back end needs.
 type Source struct {
 	Text    func() (string, error)

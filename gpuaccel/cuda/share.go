@@ -1,0 +1,35 @@
+//go:build cuda
+
+package cuda
+
+/*
+#include <cuda.h>
+
+static CUresult import_memory(CUdeviceptr *memory, void *handle) {
+	return cuIpcOpenMemHandle(memory, *(CUipcMemHandle *)handle, CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS);
+}
+*/
+import "C"
+
+import (
+	"unsafe"
+
+	"github.com/lmp-go/lmp-go/gpuaccel/internal/driver"
+	"github.com/lmp-go/lmp-go/internal/raw"
+)
+
+func (s *stream) Export(memory driver.Memory) ([]byte, error) {
+	handle := make([]C.CUipcMemHandle, 1)
+	return raw.Bytes(handle), s.call(func() error { return check(C.cuIpcGetMemHandle(&handle[0], C.CUdeviceptr(memory))) })
+}
+
+func (s *stream) Import(handle []byte) (driver.Memory, error) {
+	var memory C.CUdeviceptr
+	err := s.call(func() error { return check(C.import_memory(&memory, unsafe.Pointer(&handle[0]))) })
+	return driver.Memory(memory), err
+}
+
+func (s *stream) Release(imported driver.Memory) {
+	_ = s.Finish()
+	C.cuIpcCloseMemHandle(C.CUdeviceptr(imported))
+}

@@ -1,0 +1,57 @@
+package domain
+
+import "github.com/lmp-go/lmp-go/gpuaccel"
+
+// haloBytes is the size of a ghost in a step's message. It is at most that of its record.
+func (d *Domain) haloBytes() int {
+	size := 4 * d.device.Precision().Size(gpuaccel.PFloat)
+	if d.atoms.HasEllipsoids() {
+		return 2 * size
+	}
+	return size
+}
+
+// haloArgs are HALO_PARAMETERS.
+func (d *Domain) haloArgs(firstGhost int, message *gpuaccel.Buffer, start int) gpuaccel.Args {
+	packed := d.atoms.Packed()
+	return gpuaccel.Args{packed.Position, packed.Orientation, d.atoms.Len() + firstGhost, message, start}
+}
+
+// HaloTakesTime reports whether FinishHalo waits for messages, so that the device needs other work.
+func (d *Domain) HaloTakesTime() bool { return d.comm.Size() > 1 && !d.halo.window.usable }
+
+// StartHalo queues the update of this rank's own images, and the packing of what others need.
+func (d *Domain) StartHalo() {
+	h, w := &d.halo, &d.halo.window
+	message, start := h.outbox, 0
+	if w.usable {
+		w.turn = 1 - w.turn
+		message, start = w.own, w.turn*w.half
+	}
+	if h.own+h.sent == 0 {
+		return
+	}
+	d.timer.Enter(gpuaccel.Pack)
+	d.module.Kernel("pack_halo").Launch(h.own+h.sent, d.haloArgs(0, message, start),
+		h.own, h.index, h.route, d.routes, d.atoms.X.Device(), d.atoms.Type.Device(), d.atoms.Packed().Scale)
+	if d.HaloTakesTime() {
+		d.timer.Enter(gpuaccel.Transfer)
+		h.outbox.Fetch(h.pinnedOut.Bytes(d.haloBytes() * h.sent))
+	}
+}
+
+// FinishHalo updates the other ranks' ghosts. Every rank must have waited for its StartHalo.
+func (d *Domain) FinishHalo() {
+	h, w, unpack := &d.halo, &d.halo.window, d.module.Kernel("unpack_halo")
+	if d.HaloTakesTime() {
+		d.swap(h.pinnedOut.Bytes(d.haloBytes()*h.sent), d.haloBytes())
+		unpack.Launch(h.received, d.haloArgs(h.own, h.inbox, 0))
+		return
+	}
+	first := h.own
+	for _, from := range h.receives {
+		d.timer.Enter(gpuaccel.Pack)
+		unpack.Launch(from.count, d.haloArgs(first, w.others[from.rank], w.turn*w.half+int(w.starts[from.rank])))
+		first += from.count
+	}
+}

@@ -1,0 +1,70 @@
+package domain
+
+import (
+	"bytes"
+	"os"
+	"slices"
+
+	"github.com/lmp-go/lmp-go/gpuaccel"
+	"github.com/lmp-go/lmp-go/mpi"
+)
+
+// window lets ranks that all share one GPU read each other's halos where they were packed. The
+// ranks meet once a step, between packing and reading, so two halves used in turn are enough.
+type window struct {
+	usable bool
+	own    *gpuaccel.Buffer
+	others []*gpuaccel.Buffer // by rank
+	starts []int64            // of this rank's ghosts, in each rank's message
+	half   int                // ghosts that each half holds, on every rank
+	turn   int
+}
+
+func newWindow(comm *mpi.Comm, device *gpuaccel.Device) window {
+	node, _ := os.Hostname()
+	place := []byte(node + " " + device.Info().PCI)
+	elsewhere := func(other []byte) bool { return !bytes.Equal(other, place) }
+	return window{usable: !slices.ContainsFunc(comm.Gather(place), elsewhere) && comm.Size() > 1, own: device.NewBuffer(gpuaccel.Int32)}
+}
+
+// fit makes room for the ghosts that go to each rank, of `size` bytes each. It is collective. If the
+// device's memory cannot be shared, the window stays shut and halos go through the host.
+func (w *window) fit(comm *mpi.Comm, device *gpuaccel.Device, counts []int64, size int) {
+	if !w.usable {
+		return
+	}
+	starts, total := make([]int64, len(counts)), int64(0)
+	for rank, count := range counts {
+		starts[rank], total = total, total+count
+	}
+	w.starts = comm.Transpose(starts)
+	if most := int(comm.Largest(total)); most >= w.half {
+		w.shut(comm)
+		w.half = most + most/4 + 1024
+		w.own.Reserve(2 * w.half * size / 4)
+		failed := 0
+		for rank, handle := range comm.Gather(w.own.Export()) {
+			other := w.own
+			if rank != comm.Rank() {
+				other = device.Import(handle)
+			}
+			if w.others = append(w.others, other); other == nil {
+				failed++
+			}
+		}
+		if w.usable = comm.Total(failed) == 0; !w.usable {
+			w.shut(comm)
+		}
+	}
+}
+
+func (w *window) shut(comm *mpi.Comm) {
+	for _, other := range w.others {
+		if other != nil && other != w.own {
+			other.Free()
+		}
+	}
+	w.others = nil
+	comm.Total(0) // every mapping is gone before its memory is
+	w.own.Free()
+}
