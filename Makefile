@@ -32,7 +32,7 @@ test:
 	@$(MAKE) --no-print-directory build go-test
 
 test-gpu: build
-	LMP_GO_TEST_GPU=1 $(GO) test -count=1 -p 1 -tags '$(TAGS) $(if $(CUDA_INCLUDE),cuda)' ./...
+	LMP_GO_TEST_GPU=1 LMP_GO_BIN=$(CURDIR)/bin/lmp-go $(GO) test -count=1 -p 1 -tags '$(TAGS) $(if $(CUDA_INCLUDE),cuda)' ./...
 
 .PHONY: go-test
 go-test:

@@ -3,6 +3,7 @@ module github.com/lmp-go/lmp-go
 go 1.26.8
 
 require (
+	github.com/google/go-cmp v0.6.0
 	github.com/klauspost/compress v1.21.0
 	github.com/klauspost/cpuid/v2 v2.4.2
 	github.com/sbromberger/gompi v0.2.0

@@ -44,9 +44,9 @@ typedef struct {
 enum { FORCE = 0, TORQUE = 3, ENERGY = 6, VIRIAL = 7, SUM_COUNT = 13 };
 
 #if ON_HOST
-#define TOTAL(x) sum_lanes(x)
+#define TOTAL(x) sum_vector(x)
 #else
-#define TOTAL(x) sum_lanes(x, LANES, shared)
+#define TOTAL(x) (x)
 #endif
 
 INLINE void put(GLOBAL pfloat *to, scalar value, int options) { *to = options & ADD_TO_FORCES ? *to + value : value; }

@@ -54,19 +54,19 @@ INLINE void OWN(sum_row)(const PairInputs *in, int i, Row row, const int options
 KERNEL(OWN(forces), LIST_PARAMETERS NEAR_PARAMETERS IN(Packed, position) IN(pfloat4, orientation) IN(pfloat, frame)
                     IN(pfloat4, table) VAL(int, types) OUT(pfloat, force) OUT(pfloat, torque) OUT(pfloat, tallies)
                     VAL(int, tally_rows) STATUS_PARAMETERS OPTIONS_PARAMETER)
-  RETURN_IF_HALTED();
+  const int running = !HALTED;
   const PairInputs in = {position, orientation, table, load_frame(frame), types};
 #if ON_HOST
-  FOR_EACH(t) {
+  if (running) FOR_EACH(t) {
 #else
-  SHARED real shared[LANES > 1 ? GROUP_SIZE : 1];
-  { // Threads past the end stay, because summing lanes needs all of them.
+  SHARED real shared[LANES > 1 ? SUM_COUNT * GROUP_SIZE : 1];
+  { // No thread leaves early: all must reach sum_lanes, and PoCL miscompiles a barrier under a condition.
     const int t = begin + GLOBAL_ID;
 #endif
     const int i = t / LANES;
     real sums[SUM_COUNT];
     UNROLL for (int k = 0; k < SUM_COUNT; k++) sums[k] = splat(0);
-    if (t < end) {
+    if (running && t < end) {
       const Row row = SHORTEST_ROW(t);
       // The host's OPTIONS is a variable. These two bits are worth a loop of their own.
       const int rest = OPTIONS & ~(TALLY | MANY_TYPES);
@@ -77,22 +77,22 @@ KERNEL(OWN(forces), LIST_PARAMETERS NEAR_PARAMETERS IN(Packed, position) IN(pflo
         default: OWN(sum_row)(&in, i, row, rest | TALLY | MANY_TYPES, sums);
       }
     }
+#if !ON_HOST
+    sum_lanes(sums, SUM_COUNT, 7 << FORCE | (ORIENTED ? 7 << TORQUE : 0) | (OPTIONS & TALLY ? 127 << ENERGY : 0), LANES, shared);
+    if (!running || t >= end || t % LANES != 0) return;
+#endif
 
-    const int stores = t < end && t % LANES == 0;
     scalar all = 0;
     UNROLL for (int k = 0; k < 3; k++) {
       const scalar f = TOTAL(sums[FORCE + k]), tq = ORIENTED ? TOTAL(sums[TORQUE + k]) : 0;
       all += f + tq;
-      if (stores) put(&force[3 * i + k], f, OPTIONS);
-      if (stores && torque) put(&torque[3 * i + k], tq, OPTIONS);
+      put(&force[3 * i + k], f, OPTIONS);
+      if (torque) put(&torque[3 * i + k], tq, OPTIONS);
     }
     if (OPTIONS & TALLY) {
-      UNROLL for (int k = 0; k < 7; k++) {
-        const scalar tally = TOTAL(sums[ENERGY + k]);
-        if (stores) put(&tallies[(int64)k * tally_rows + i], R(0.5) * tally, OPTIONS);
-      }
+      UNROLL for (int k = 0; k < 7; k++) put(&tallies[(int64)k * tally_rows + i], R(0.5) * TOTAL(sums[ENERGY + k]), OPTIONS);
     }
-    if (stores && !isfinite(all)) HALT(FORCE_NOT_FINITE);
+    if (!isfinite(all)) HALT(FORCE_NOT_FINITE);
   }
 END_KERNEL
 

@@ -75,7 +75,7 @@ func (s *Session) modifyDump(d *output.Dump, a *args) {
 		},
 		"region": func() {
 			if d.Region = nil; !a.accept("none") {
-				d.Region = s.region(a.word()).Contains
+				d.Region = s.inRegion(a.word())
 			}
 		},
 		"thresh": func() {

@@ -65,6 +65,15 @@ func (s *Session) region(id string) namedRegion {
 	return r
 }
 
+// inRegion tests where a particle is after wrapping, since it may have left the box since the last rebuild.
+func (s *Session) inRegion(id string) func(geom.Vec3) bool {
+	r, box := s.region(id), &s.system.Box
+	return func(x geom.Vec3) bool {
+		wrapped, _ := box.Wrap(x, geom.Image{})
+		return r.Contains(wrapped)
+	}
+}
+
 func defineRegion(s *Session, a *args) {
 	id, style := a.word(), a.choice("block", "sphere", "ellipsoid", "cylinder", "cone", "plane", "union", "intersect", "delete")
 	if style == "delete" {

@@ -59,8 +59,8 @@ func (s *Session) groupTest(style string, a *args) func(i int) bool {
 		value, matches := must(s.scope.PerAtom(style)).Int(), numberTest(a)
 		return func(i int) bool { return matches(value(i)) }
 	case "region":
-		r, x := s.region(a.word()), s.system.Atoms.X.Read()
-		return func(i int) bool { return r.Contains(x[i]) }
+		inside, x := s.inRegion(a.word()), s.system.Atoms.X.Read()
+		return func(i int) bool { return inside(x[i]) }
 	case "variable":
 		value := must(s.scope.PerAtom("v_" + a.word())).AsFloat()
 		return func(i int) bool { return value(i) != 0 }

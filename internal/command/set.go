@@ -171,7 +171,9 @@ func (t setter) applyToEllipsoids(keyword string) {
 			if axis := geom.Vec3(v); axis.Norm() == 0 || dimension == 2 && (axis[0] != 0 || axis[1] != 0) {
 				return "the axis must not be zero, and in 2d must lie along z"
 			}
-			return turn(i, geom.AxisAngle(geom.Vec3(v), v[3]*math.Pi/180))
+			// LAMMPS normalizes the quaternion and not the axis, so the axis's length changes the angle.
+			sin, cos := math.Sincos(v[3] * math.Pi / 360)
+			return turn(i, geom.Quat{cos, v[0] * sin, v[1] * sin, v[2] * sin}.Normalized())
 		})
 	case "quat/random":
 		seed := t.seed()

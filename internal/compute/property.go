@@ -15,6 +15,8 @@ import (
 type Attribute struct {
 	Int   func() func(i int) int64
 	Float func() func(i int) float64
+
+	outside float64 // what property/atom gives outside its group: as in LAMMPS, 1 for shapes and quatw
 }
 
 // AsFloat is Float for either kind.
@@ -24,6 +26,11 @@ func (a Attribute) AsFloat() func(i int) float64 {
 	}
 	value := a.Int()
 	return func(i int) float64 { return float64(value(i)) }
+}
+
+func (a Attribute) orOutside(value float64) Attribute {
+	a.outside = value
+	return a
 }
 
 func fromInts[T any](f *atom.Field[T], pick func(T) int64) Attribute {
@@ -63,7 +70,7 @@ func FindAttribute(s *system.System, name string) (Attribute, error) {
 		return fromFloats(a.Mass, func(m *float64) float64 { return *m }), nil
 	}
 	if k := slices.Index([]string{"quatw", "quati", "quatj", "quatk"}, name); k >= 0 {
-		return fromFloats(a.Quat, func(q *geom.Quat) float64 { return q[k] }), requireField(a.Quat, name)
+		return fromFloats(a.Quat, func(q *geom.Quat) float64 { return q[k] }).orOutside(geom.Identity()[k]), requireField(a.Quat, name)
 	}
 	if axis := strings.IndexAny(name, "xyz"); axis >= 0 {
 		return findComponent(s, name, name[:axis]+"_"+name[axis+1:], int(name[axis]-'x'))
@@ -97,7 +104,7 @@ func findComponent(s *system.System, name, pattern string, axis int) (Attribute,
 				return 1 // as LAMMPS shows a point
 			}
 			return 2 * semiAxes[axis]
-		}), requireField(a.Shape, name)
+		}).orOutside(1), requireField(a.Shape, name)
 	}
 	return Attribute{}, unknownAttribute(name)
 }
@@ -135,7 +142,7 @@ func (p *Property) Column(k int) func(i int) float64 {
 	groups := p.System.Atoms.Groups.Read()
 	return func(i int) float64 {
 		if groups[i]&int32(p.Group) == 0 {
-			return 0
+			return p.Attributes[k].outside
 		}
 		return value(i)
 	}

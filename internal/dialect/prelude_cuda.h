@@ -64,8 +64,11 @@ INLINE real inv_sqrt(real x) { return rsqrtf(x); }
 INLINE real power(real x, real y) { return exp2f(y * log2f(x)); }
 #endif
 
-// Sums over each run of `lanes` threads. The first of the run gets the result.
-INLINE real sum_lanes(real x, const int lanes, LOCAL real *shared) {
-  UNROLL for (int step = lanes / 2; step > 0; step /= 2) x += __shfl_xor_sync(0xffffffffu, x, step);
-  return x;
+// Sums the wanted values over each run of `lanes` threads. The first of the run gets the results.
+// `shared` has room for count × GROUP_SIZE.
+INLINE void sum_lanes(real *values, const int count, const int wanted, const int lanes, LOCAL real *shared) {
+  UNROLL for (int k = 0; k < count; k++) {
+    if (!(wanted >> k & 1)) continue;
+    UNROLL for (int step = lanes / 2; step > 0; step /= 2) values[k] += __shfl_xor_sync(0xffffffffu, values[k], step);
+  }
 }

@@ -43,14 +43,14 @@ INLINE real inv_sqrt(real x) { return rsqrt(x); }
 #endif
 INLINE real power(real x, real y) { return exp2(y * log2(x)); }
 
-// Sums over each run of `lanes` threads. The first of the run gets the result.
-INLINE real sum_lanes(real x, const int lanes, LOCAL real *shared) {
-  if (lanes == 1) return x;
-  shared[LOCAL_ID] = x;
+// As in prelude_cuda.h.
+INLINE void sum_lanes(real *values, const int count, const int wanted, const int lanes, LOCAL real *shared) {
+  if (lanes == 1) return;
+  UNROLL for (int k = 0; k < count; k++)
+    if (wanted >> k & 1) shared[k * GROUP_SIZE + LOCAL_ID] = values[k];
   BARRIER();
-  const int first = LOCAL_ID - LOCAL_ID % lanes;
-  x = shared[first];
-  for (int k = 1; k < lanes; k++) x += shared[first + k];
-  BARRIER();
-  return x;
+  UNROLL for (int k = 0; k < count; k++) {
+    if (!(wanted >> k & 1)) continue;
+    UNROLL for (int lane = 1; lane < lanes; lane++) values[k] += shared[k * GROUP_SIZE + (LOCAL_ID ^ lane)];
+  }
 }

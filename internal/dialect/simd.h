@@ -57,7 +57,7 @@ INLINE unsigned lane_bits(mask condition) {
 #endif
 }
 
-INLINE scalar sum_lanes(real v) {
+INLINE scalar sum_vector(real v) {
   UNROLL for (int step = WIDTH / 2; step > 0; step /= 2) v += __builtin_shuffle(v, lane_numbers() ^ step);
   return v[0];
 }

@@ -16,8 +16,9 @@ typedef struct {
 #define CURRENT_STEP ((status->base + moment) / MOMENTS_PER_STEP)
 
 // A halt at this very moment does not count, so a kernel that halts still runs to its end.
+#define HALTED (status->halted < status->base + moment)
 #define RETURN_IF_HALTED() \
-  if (status->halted < status->base + moment) return
+  if (HALTED) return
 #define HALT(reason)                           \
   do {                                         \
     if (status->reasons & (reason)) break;     \

@@ -1,0 +1,185 @@
+package tests
+
+import (
+	"flag"
+	"fmt"
+	"maps"
+	"math"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/lmp-go/lmp-go/internal/testenv"
+)
+
+var oracle = flag.String("record", "", "a LAMMPS binary, with which TestRecord writes the missing .expected files")
+
+// A case is a script beside a .expected file, which holds LAMMPS's thermo rows and the lines of
+// numbers in each file named out.* that the script writes.
+type tables map[string][][]float64
+
+func cases(t *testing.T, folder string) []string {
+	t.Helper()
+	paths, _ := filepath.Glob("../testdata/" + folder + "/*.in")
+	if len(paths) == 0 {
+		t.Fatalf("no cases in %s", folder)
+	}
+	return paths
+}
+
+func caseJob(t *testing.T, path string) job {
+	t.Helper()
+	j := job{flags: "-in in", files: map[string]string{"in": read(t, path)}}
+	data, _ := filepath.Glob(filepath.Join(filepath.Dir(path), "*.data"))
+	for _, file := range data {
+		j.files[filepath.Base(file)] = read(t, file)
+	}
+	return j
+}
+
+func numberRows(text string) (rows [][]float64) {
+lines:
+	for line := range strings.Lines(text) {
+		var row []float64
+		for word := range strings.FieldsSeq(line) {
+			value, err := strconv.ParseFloat(word, 64)
+			if err != nil {
+				continue lines
+			}
+			row = append(row, value)
+		}
+		if row != nil {
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
+
+func (r result) tables() tables {
+	found := tables{}
+	for _, run := range regexp.MustCompile(`(?s)\nPer MPI rank memory allocation.*?\nLoop time`).FindAllString(r.file("log.lammps"), -1) {
+		found["thermo"] = append(found["thermo"], numberRows(run)...)
+	}
+	paths, _ := filepath.Glob(filepath.Join(r.folder, "out.*"))
+	for _, path := range paths {
+		found[filepath.Base(path)] = numberRows(read(r.t, path))
+	}
+	return found
+}
+
+func expectedPath(path string) string { return strings.TrimSuffix(path, ".in") + ".expected" }
+
+func expected(t *testing.T, path string) tables {
+	t.Helper()
+	found := tables{}
+	for _, block := range strings.Split(read(t, expectedPath(path)), "## ")[1:] {
+		name, rows, _ := strings.Cut(block, "\n")
+		found[name] = numberRows(rows)
+	}
+	return found
+}
+
+// compare measures errors against the largest magnitude in a column, or 1 if that is less.
+func compare(t *testing.T, got, want tables, tolerance float64) {
+	t.Helper()
+	for name, rows := range want {
+		if !slices.EqualFunc(got[name], rows, func(a, b []float64) bool { return len(a) == len(b) }) {
+			t.Fatalf("%s has %d rows for %d, or other columns", name, len(got[name]), len(rows))
+		}
+		scale := map[[2]int]float64{}
+		for _, row := range rows {
+			for k, value := range row {
+				scale[[2]int{len(row), k}] = max(scale[[2]int{len(row), k}], 1, math.Abs(value))
+			}
+		}
+		for n, row := range rows {
+			for k, value := range row {
+				if !(math.Abs(got[name][n][k]-value) <= tolerance*scale[[2]int{len(row), k}]) {
+					t.Fatalf("%s row %d column %d is %v, want %v", name, n+1, k+1, got[name][n][k], value)
+				}
+			}
+		}
+	}
+}
+
+// eachCase checks a folder of cases with the given flags.
+func eachCase(t *testing.T, folder string, ranks int, flags string, tolerance float64) {
+	t.Helper()
+	for _, path := range cases(t, folder) {
+		t.Run(fmt.Sprintf("%s/np%d/%s", flags, ranks, filepath.Base(path)), func(t *testing.T) {
+			t.Parallel()
+			compare(t, caseJob(t, path).on(ranks).with(flags).run(t).tables(), expected(t, path), tolerance)
+		})
+	}
+}
+
+func TestCoreCases(t *testing.T) {
+	for _, backend := range backends(t) {
+		for _, ranks := range []int{0, 2, 3, 4} {
+			eachCase(t, "core", ranks, "--precision double --backend "+backend, 1e-7)
+			eachCase(t, "core", ranks, "--precision mixed --backend "+backend, 1e-2)
+		}
+		if backend != "host" {
+			eachCase(t, "core", 2, "--precision double -pk gpu 1 neigh no --backend "+backend, 1e-7)
+		}
+	}
+}
+
+func TestCommandCases(t *testing.T) {
+	for _, backend := range backends(t) {
+		for _, ranks := range []int{0, 4} {
+			eachCase(t, "commands", ranks, "--precision double --backend "+backend, 1e-7)
+		}
+	}
+}
+
+func TestPrecisionsAgreeAtStepZero(t *testing.T) {
+	for _, backend := range backends(t) {
+		for _, path := range cases(t, "core") {
+			t.Run(backend+"/"+filepath.Base(path), func(t *testing.T) {
+				t.Parallel()
+				j := caseJob(t, path).with("--backend " + backend)
+				setUp, _, _ := strings.Cut(j.files["in"], "\nrun ")
+				columns := "fx fy fz"
+				if strings.Contains(setUp, "gayberne") {
+					columns += " tqx tqy tqz"
+				}
+				j.files["in"] = setUp + "\nthermo_style custom pe press\nthermo_modify format float %.12g\nrun 0\n" +
+					"write_dump all custom out.forces " + columns + " modify sort id header no format float %.10g\n"
+				want := j.with("--precision double").run(t).tables()
+				for precision, tolerances := range map[string][2]float64{"mixed": {1e-5, 1e-4}, "single": {1e-3, 1e-3}} {
+					got := j.with("--precision " + precision).run(t).tables()
+					compare(t, got, tables{"thermo": want["thermo"]}, tolerances[0])
+					compare(t, got, tables{"out.forces": want["out.forces"]}, tolerances[1])
+				}
+			})
+		}
+	}
+}
+
+// TestRecord is a tool: go test ./tests -run Record -record /path/to/lmp
+func TestRecord(t *testing.T) {
+	if *oracle == "" {
+		return
+	}
+	for _, path := range cases(t, "*") {
+		if _, err := os.Stat(expectedPath(path)); err == nil {
+			continue
+		}
+		j := caseJob(t, path)
+		j.program = *oracle
+		var text strings.Builder
+		found := j.run(t).tables()
+		for _, name := range slices.Sorted(maps.Keys(found)) {
+			text.WriteString("## " + name + "\n")
+			for _, row := range found[name] {
+				text.WriteString(strings.Trim(fmt.Sprint(row), "[]") + "\n")
+			}
+		}
+		testenv.Must(t, os.WriteFile(expectedPath(path), []byte(text.String()), 0o666))
+	}
+}

@@ -1,0 +1,134 @@
+package tests
+
+import (
+	"encoding/json"
+	"math"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/lmp-go/lmp-go/internal/report"
+	"github.com/lmp-go/lmp-go/internal/testenv"
+)
+
+func contains(t *testing.T, text string, patterns ...string) {
+	t.Helper()
+	for _, pattern := range patterns {
+		if !regexp.MustCompile(pattern).MatchString(text) {
+			t.Errorf("no %q in:\n%s", pattern, text)
+		}
+	}
+}
+
+func TestFlags(t *testing.T) {
+	r := job{flags: "-v a -1 -2.5 -var b x --threads 3 -l my.log -sc my.screen -e both",
+		stdin: "label top\nprint \"got $a $b\"\nnext a\njump SELF top"}.run(t)
+	contains(t, r.file("my.screen"), "3 thread", `print "got`, "got -1 x\n", "got -2.5 x\n")
+	if contains(t, r.file("my.log"), "got -2.5 x\n", "Total wall time"); r.output != "" {
+		t.Errorf("the screen got %q", r.output)
+	}
+	contains(t, job{stdin: "print $(1+1)"}.on(2).run(t).output, "2 MPI rank", "\n2\n")
+	contains(t, job{flags: "-h"}.run(t).output, "--backend", "pair_coeff")
+	contains(t, job{flags: "--version"}.run(t).output, "lmp-go .*\nMPI: ")
+	contains(t, job{flags: "--devices"}.run(t).output, `host +0`)
+	for flags, message := range map[string]string{"-bogus": "bogus", "--precision half": "half", "-in": "needs an argument", "-pk omp 2": `"omp"`, "in.lj": "-in"} {
+		job{flags: flags}.refused(t, message)
+	}
+	if r := script("quit 3\nbogus").start(t); r.err == nil || r.err.Error() != "exit status 3" {
+		t.Errorf("quit 3 gives %v", r.err)
+	}
+}
+
+func (r result) timing() []report.Run {
+	var file struct{ Runs []report.Run }
+	testenv.Must(r.t, json.Unmarshal([]byte(r.file("timing.json")), &file))
+	return file.Runs
+}
+
+func TestReports(t *testing.T) {
+	for _, backend := range backends(t) {
+		r := script(melt + "run 60").on(2).with("--timing-json timing.json --backend " + backend).run(t)
+		contains(t, r.file("log.lammps"),
+			`Per MPI rank memory allocation \(min/avg/max\) = \S+ \| \S+ \| \S+ Mbytes\n   Step          Temp          E_pair         E_mol          TotEng         Press      \n         0   1.5   `,
+			`Loop time of \S+ on 2 procs for 60 steps with 256 atoms\n\nPerformance: \S+ tau/day, \S+ timesteps/s, \S+ \w?atom-step/s`,
+			`MPI task timing breakdown:\nSection \|  min time  \|  avg time  \|  max time  \|%varavg\| %total\n-+\nPair .*\nNeigh .*\nComm .*\nOutput .*\nModify .*\nOther `,
+			`Nlocal: +128 ave`, `Nghost: `, `Neighs: `, `Neighbor list builds = \d+\nDangerous builds = 0`,
+			`-{69}\n      GPU Time Info \(average\):\n-{69}\nData Transfer:   \S+ s.\nData Cast/Pack:  \S+ s.\nNeighbor copy:   0.0000 s.\nNeighbor build:  \S+ s.\n`+
+				`Force calc:      \S+ s.\nLJ calc:         0.0000 s.\nAverage split:   1.0000.\nMax Mem / Proc:  \S+ MB.\n-{69}`,
+			`Rank +Node +Device +PCI ID +Particles +Ghosts +Pair .* Waiting +Split +Peak MB\n0 .*\n1 `)
+		if strings.Contains(r.output, "include the others' turns") != (backend != "host") {
+			t.Errorf("%s: the note on sharing is wrong", backend)
+		}
+		for _, rank := range r.timing()[0].Ranks {
+			k := rank.Tasks
+			if sum := k.Pair + k.Neigh + k.Comm + k.Output + k.Modify + k.Other; math.Abs(sum-rank.LoopTime) > 1e-9 || min(k.Pair, k.Neigh, k.Comm, k.Modify) <= 0 {
+				t.Errorf("%s: the tasks %+v do not make up %g", backend, k, rank.LoopTime)
+			}
+		}
+		if backend != "host" {
+			contains(t, script("package gpu 1 neigh no\n"+melt+"run 30").with("--backend "+backend).run(t).output, `Neighbor unpack: `)
+		}
+	}
+}
+
+func TestDumpLayouts(t *testing.T) {
+	r := script(`boundary p fs p
+region box block 0 4 0 4 0 4
+create_box 2 box
+mass * 1
+create_atoms 2 single 1 2 3
+dump 1 all atom 5 a.*
+dump_modify 1 pad 3 time yes units yes image yes
+dump 2 all xyz 5 b
+dump_modify 2 element He Ne
+dump 3 all custom 5 c id element x
+dump_modify 3 colname x position format 1 %03d
+run 0`).run(t)
+	frame := "ITEM: TIMESTEP\n0\nITEM: NUMBER OF ATOMS\n1\nITEM: BOX BOUNDS pp fs pp\n0.0000000000000000e+00 4.0000000000000000e+00\n" +
+		"0.0000000000000000e+00 2.0004000000000000e+00\n0.0000000000000000e+00 4.0000000000000000e+00\nITEM: ATOMS id "
+	for name, want := range map[string]string{
+		"a.000": "ITEM: UNITS\nlj\nITEM: TIME\n0\n" + frame + "type xs ys zs ix iy iz\n1 2 0.25 0.9998 0.75 0 0 0\n",
+		"b":     "1\n Atoms. Timestep: 0\nNe 1 2 3\n",
+		"c":     frame + "element position\n001 C 1\n",
+	} {
+		if diff := cmp.Diff(want, r.file(name)); diff != "" {
+			t.Errorf("%s: %s", name, diff)
+		}
+	}
+}
+
+func TestFilesAsPeopleSaveThem(t *testing.T) {
+	const path = "../testdata/core/gb-data-file.in"
+	for name, mangle := range map[string]func(string) string{
+		"Windows":  func(s string) string { return "\ufeff" + strings.ReplaceAll(s, "\n", "\r\n") },
+		"tabs":     func(s string) string { return strings.TrimSpace(strings.ReplaceAll(s, " ", "\t")) },
+		"comments": func(s string) string { return strings.ReplaceAll(s, "\n", " # Größe\n\n") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			j := caseJob(t, path).with("--backend host --precision double")
+			for file, text := range j.files {
+				j.files[file] = mangle(text)
+			}
+			compare(t, j.run(t).tables(), expected(t, path), 1e-7)
+		})
+	}
+}
+
+func TestCompressedDataFilesReadBack(t *testing.T) {
+	r := script(melt + "run 9\nwrite_data a.gz\nwrite_data plain\nclear\npair_style lj/cut 2.5\nread_data a.gz\nwrite_data b.zst\n" +
+		"clear\npair_style lj/cut 2.5\nread_data b.zst\nreset_timestep 9\nwrite_data again").on(2).run(t)
+	if diff := cmp.Diff(r.file("plain"), r.file("again")); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestExamplesRun(t *testing.T) {
+	for _, name := range []string{"in.gayberne", "in.lj"} {
+		rows := script(read(t, "../inputs/"+name)).with("-var n 6 -var steps 100").on(4).run(t).tables()["thermo"]
+		if last := rows[len(rows)-1]; last[0] != 100 || last[1] <= 0 {
+			t.Errorf("%s ends with %v", name, last)
+		}
+	}
+}
