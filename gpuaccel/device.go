@@ -142,3 +142,13 @@ func (e *Event) Wait() error {
 	}
 	return e.device.err
 }
+
+// SecondsSince is the device's time between two events. It waits for this one, the later.
+func (e *Event) SecondsSince(earlier *Event) float64 {
+	if e.Wait() != nil {
+		return 0
+	}
+	seconds, err := e.event.SecondsSince(earlier.event)
+	e.device.fail(err)
+	return seconds
+}

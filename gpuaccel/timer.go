@@ -11,7 +11,8 @@ const (
 	Forces              // pair kernels
 	NeighborBuild       // sorting, building and pruning lists
 	NeighborCopy        // uploading lists that the host built
-	HostNeighbor        // waiting while the host builds lists
+	HostNeighbor        // waiting while the host or another device builds lists
+	Helpers             // waiting for their share of the forces
 	Pack                // choosing, packing and unpacking ghosts and migrants
 	Transfer            // copies over the bus
 	Exchange            // waiting for other ranks

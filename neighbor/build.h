@@ -1,10 +1,10 @@
 #include "grid.h"
 
-KERNEL(size_slices, IN(int, type) IN(int, room) VAL(int, owned) OUT(int, slice_start))
+KERNEL(size_slices, IN(int, type) IN(int, room) VAL(int, first) VAL(int, last) OUT(int, slice_start))
   FOR_EACH(slice) {
     int widest = 0;
-    for (int i = slice * (SLICE_ROWS / LANES); i < (slice + 1) * (SLICE_ROWS / LANES) && i < owned; i++)
-      if (room[type[i] - 1] > widest) widest = room[type[i] - 1];
+    for (int i = slice * (SLICE_ROWS / LANES); i < (slice + 1) * (SLICE_ROWS / LANES) && i < last; i++)
+      if (i >= first && room[type[i] - 1] > widest) widest = room[type[i] - 1];
     slice_start[slice] = (widest + TILE_WIDTH - 1) / TILE_WIDTH;
   }
 END_KERNEL

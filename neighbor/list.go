@@ -95,7 +95,7 @@ func (l *List) Reach(space Space) float64 {
 }
 
 func (l *List) particles() particles {
-	return particles{l.atoms.X.Device(), l.atoms.Type.Device(), l.atoms.Len(), l.atoms.Len() + l.atoms.Ghosts()}
+	return particles{l.atoms.X.Device(), l.atoms.Type.Device(), l.atoms.Len(), l.atoms.Len() + l.atoms.Ghosts(), 0, l.atoms.Len()}
 }
 
 // Zones splits the owned particles for Sort.
@@ -126,11 +126,17 @@ func (l *List) Queue(space Space, status *gpuaccel.Status) {
 }
 
 // Build builds the list and waits for it, growing it as needed. No report may be outstanding.
-func (l *List) Build(space Space, status *gpuaccel.Status) (err error) {
-	if l.options.Builder == nil {
-		err = l.rows.searchUntilDone(l.particles(), l.prepare(l.rows, space), status)
+func (l *List) Build(space Space, status *gpuaccel.Status) error {
+	return l.BuildRange(0, l.atoms.Len(), space, status)
+}
+
+// BuildRange is Build for the particles [begin, end) alone. It is not for a list with a Builder.
+func (l *List) BuildRange(begin, end int, space Space, status *gpuaccel.Status) (err error) {
+	p := l.particles()
+	if p.first, p.last = begin, end; l.options.Builder == nil {
+		err = l.rows.searchUntilDone(p, l.prepare(l.rows, space), status)
 	} else {
-		err = l.remote.build(l.rows, l.particles(), l.prepare(l.remote.rows, space), status, l.options.Timer)
+		err = l.remote.build(l.rows, p, l.prepare(l.remote.rows, space), status, l.options.Timer)
 	}
 	l.finish()
 	return err
@@ -148,12 +154,15 @@ func (l *List) prepare(r *rows, space Space) grid {
 }
 
 func (l *List) finish() {
-	if n := 3 * l.atoms.Len(); l.options.Watch {
+	if n := 3 * l.particles().all; l.options.Watch {
 		l.built.Reserve(n)
 		l.rows.bins.module.Kernel("copy_coords").Launch(n, l.built, l.atoms.X.Device())
 	}
 	l.near.reserve(l.rows, l.atoms.Len())
 }
+
+// Built holds the positions at the last build, ghosts included, if the options say Watch.
+func (l *List) Built() *gpuaccel.Buffer { return l.built }
 
 // Args are LIST_PARAMETERS and NEAR_PARAMETERS.
 func (l *List) Args() gpuaccel.Args {

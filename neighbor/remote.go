@@ -36,7 +36,7 @@ func (r *remoteRows) build(to *rows, p particles, g grid, status *gpuaccel.Statu
 		return err
 	}
 	timer.Enter(gpuaccel.HostNeighbor)
-	if err := r.rows.searchUntilDone(particles{r.x, r.types, p.owned, p.all}, g, r.status); err != nil {
+	if err := r.rows.searchUntilDone(particles{r.x, r.types, p.owned, p.all, p.first, p.last}, g, r.status); err != nil {
 		return err
 	}
 	timer.Enter(gpuaccel.NeighborCopy)

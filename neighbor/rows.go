@@ -16,8 +16,9 @@ const (
 
 // particles is what a list is built from.
 type particles struct {
-	x, types   *gpuaccel.Buffer
-	owned, all int
+	x, types    *gpuaccel.Buffer
+	owned, all  int
+	first, last int // the owned particles that get rows
 }
 
 // rows is a full list on one device.
@@ -85,7 +86,7 @@ func (r *rows) layOut(p particles) int {
 	count := (p.owned*r.lanes + r.sliceRows - 1) / r.sliceRows
 	r.sliceStart.Reserve(count + 1)
 	r.counts.Reserve(p.owned * r.lanes)
-	r.module.Kernel("size_slices").Launch(count, p.types, r.room, p.owned, r.sliceStart)
+	r.module.Kernel("size_slices").Launch(count, p.types, r.room, p.first, p.last, r.sliceStart)
 	r.device.Scan(r.sliceStart, count)
 	return count
 }
@@ -98,7 +99,7 @@ func (r *rows) buildArgs(p particles, status *gpuaccel.Status) gpuaccel.Args {
 
 func (r *rows) search(p particles, g grid, status *gpuaccel.Status) {
 	types := len(r.roomByType)
-	r.module.Kernel("search").Launch(p.owned*r.lanes, r.buildArgs(p, status), g.args(), g.period[0], g.period[1], g.period[2],
+	r.module.Kernel("search").LaunchRange(p.first*r.lanes, p.last*r.lanes, r.buildArgs(p, status), g.args(), g.period[0], g.period[1], g.period[2],
 		r.bins.arrange(g, p, types), r.radii2, r.reaches, types)
 }
 

@@ -83,6 +83,11 @@ func (f *Forces) tallies() *gpuaccel.Buffer {
 	return f.atoms.Scratch(gpuaccel.PFloat, tallyColumns*f.atoms.Len())
 }
 
+// ClearTallies prepares for launches that leave some particles out.
+func (f *Forces) ClearTallies() {
+	f.atoms.Device().Clear(f.tallies(), tallyColumns*f.atoms.Len()*f.atoms.Device().Precision().Size(gpuaccel.PFloat)/4)
+}
+
 // Totals returns this rank's energy and then its virial: xx, yy, zz, xy, xz, yz. It must follow a
 // Launch with Tally before anything else uses the store's scratch.
 func (f *Forces) Totals() ([]float64, error) {

@@ -40,6 +40,7 @@ func parseFlags(arguments []string) (*flags, error) {
 	packages := set.StringArray("package", nil, "as the package command: `gpu N ...`")
 	set.StringVar(&request.Backend, "backend", "auto", "`NAME` is "+strings.Join(backend.Names(), ", "))
 	precision := set.String("precision", "mixed", "`NAME` is mixed, double or single")
+	set.IntSliceVar(&request.Indices, "gpus", nil, "a `LIST` of devices, such as 0,1, that each rank uses together")
 	set.IntVar(&f.threads, "threads", 0, "`N` host threads for each rank (default: its share of the allowed cores)")
 	set.StringVar(&request.SIMD, "simd", "", "the host's vector instructions: `NAME` is portable, avx2 or avx512 (default: the widest)")
 	set.StringVar(&f.session.TimingJSON, "timing-json", "", "also write the timing reports to `FILE`")
@@ -70,6 +71,8 @@ func parseFlags(arguments []string) (*flags, error) {
 		err = fmt.Errorf("unknown back end %q; choose %s", request.Backend, strings.Join(backend.Names(), ", "))
 	case !slices.Contains([]string{"none", "screen", "log", "both"}, f.session.Echo):
 		err = fmt.Errorf("unknown -echo %q; choose none, screen, log or both", f.session.Echo)
+	case request.Backend == "host" && request.Indices != nil:
+		err = errors.New("--gpus does not go with --backend host")
 	case set.Changed("threads") && (f.threads < 1 || f.threads > 4096):
 		err = errors.New("--threads must be within 1 to 4096")
 	}

@@ -26,6 +26,8 @@ type Request struct {
 	SIMD        string // the widest vectors that the host may use, or empty
 	CUDAProblem error  // from HandOff
 
+	Indices []int // the devices that every rank uses together, if --gpus names them
+
 	NeedsGPU bool // the script says so
 	FirstGPU int
 	GPUs     int // how many to use on each node; zero for all
@@ -76,7 +78,7 @@ func (r Request) candidates() ([]gpuaccel.Info, error) {
 	}
 	devices, _ := opencl.Devices() // without OpenCL there is no GPU to miss
 	gpus := gpusAmong(devices)
-	if len(gpus) == 0 && r.NeedsGPU {
+	if len(gpus) == 0 && (r.NeedsGPU || r.Indices != nil) {
 		return nil, errors.New("the script or flags ask for a GPU, and none was found")
 	}
 	return gpus, nil
@@ -95,24 +97,47 @@ func (r Request) pick(devices []gpuaccel.Info) (gpuaccel.Info, error) {
 	return devices[r.Place.OnNode%len(devices)], nil
 }
 
-// Open starts this rank's device. It never falls back from one that was asked for, or that failed.
-func (r Request) Open() (*gpuaccel.Device, error) {
+func (r Request) choose() ([]gpuaccel.Info, error) {
 	devices, err := r.candidates()
-	if err == nil && len(devices) == 0 {
-		return r.OpenHost()
+	if err != nil || len(devices) == 0 {
+		return nil, err
 	}
-	var info gpuaccel.Info
-	if err == nil {
-		info, err = r.pick(devices)
+	if r.Indices == nil {
+		info, err := r.pick(devices)
+		return []gpuaccel.Info{info}, err
 	}
-	var device *gpuaccel.Device
-	if err == nil {
-		device, err = Open(info, r.Precision)
+	var chosen []gpuaccel.Info
+	for _, index := range r.Indices {
+		at := slices.IndexFunc(devices, func(d gpuaccel.Info) bool { return d.Index == index })
+		if at < 0 {
+			return nil, fmt.Errorf("--gpus: %s has no %s device %d; --devices lists them", r.Place.Node, devices[0].Backend, index)
+		}
+		chosen = append(chosen, devices[at])
+	}
+	return chosen, nil
+}
+
+// Open starts this rank's devices; the first holds the particles. It never falls back from one that
+// was asked for, or that failed. After an error, the devices returned must still be closed.
+func (r Request) Open() (opened []*gpuaccel.Device, err error) {
+	chosen, err := r.choose()
+	if err == nil && chosen == nil {
+		device, err := r.OpenHost()
+		if err != nil {
+			return nil, err
+		}
+		return []*gpuaccel.Device{device}, nil
+	}
+	for k := 0; k < len(chosen) && err == nil; k++ {
+		var device *gpuaccel.Device
+		if device, err = Open(chosen[k], r.Precision); err == nil {
+			opened = append(opened, device)
+		}
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%w. To run on the CPU, use --backend host", err)
+		err = fmt.Errorf("%w. To run on the CPU, use --backend host", err)
 	}
-	return device, nil
+	return opened, err
 }
 
 // OpenHost starts the host, whatever back end was asked for.

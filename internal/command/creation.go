@@ -32,9 +32,9 @@ func (s *Session) makeBox(lo, hi geom.Vec3, types int) {
 	if s.dimension == 2 && (!box.IsPeriodic(2) || lo[2] > 0 || hi[2] <= 0) {
 		refuse("a 2d box must be periodic in z, with z = 0 inside it")
 	}
-	s.openDevice()
+	s.openDevices()
 	s.system = &system.System{Comm: s.comm, Threads: s.request.Place.Threads, Units: s.units, Box: box.Created(), Clock: s.scope.Clock,
-		Atoms: atom.NewStore(s.device, types, s.ellipsoids), TypeMass: make([]float64, types)}
+		Atoms: atom.NewStore(s.devices[0], types, s.ellipsoids), TypeMass: make([]float64, types)}
 	s.scope.System = s.system
 	s.addThermoComputes()
 	s.describeBox()

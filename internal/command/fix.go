@@ -3,6 +3,7 @@ package command
 import (
 	"slices"
 
+	"github.com/lmp-go/lmp-go/internal/compute"
 	"github.com/lmp-go/lmp-go/internal/fix"
 	"github.com/lmp-go/lmp-go/internal/system"
 )
@@ -15,13 +16,21 @@ type namedFix struct {
 
 func fixCommands() []command {
 	return []command{
-		{"fix ID GROUP STYLE", afterBox, defineFix, `Styles: 'nve', 'nve/asphere' and 'enforce2d'. A '/gpu' suffix is allowed.`},
+		{"fix ID GROUP STYLE ARGS", afterBox, defineFix, `Styles: 'nve', 'nve/asphere', 'enforce2d', and 'balance EVERY THRESHOLD shift AXES NITER STOP [weight time FACTOR]'. A '/gpu' suffix is allowed.
+For 'balance', 'f_ID' is the imbalance after the last balancing, and 'f_ID[1]' to 'f_ID[3]' are the largest load, the number of axes moved, and the imbalance before.`},
 		{"unfix ID", afterBox, unfix, `Deletes a fix.`},
 	}
 }
 
 func (s *Session) fixIndex(id string) int {
 	return slices.IndexFunc(s.fixes, func(f namedFix) bool { return f.id == id })
+}
+
+func (s *Session) findFix(id string) compute.Compute {
+	if at := s.fixIndex(id); at >= 0 {
+		return s.fixes[at].Fix
+	}
+	return nil
 }
 
 func defineFix(s *Session, a *args) {
@@ -31,6 +40,8 @@ func defineFix(s *Session, a *args) {
 		f.Fix = &fix.NVE{System: s.system, Group: f.group, Rotate: f.style == "nve/asphere"}
 	case "enforce2d":
 		f.Fix = &fix.Enforce2D{System: s.system, Group: f.group}
+	case "balance":
+		f.Fix = s.balanceFix(a)
 	default:
 		refuse("unsupported style %q", f.style)
 	}

@@ -30,7 +30,7 @@ func (c command) name() string { return strings.Fields(c.syntax)[0] }
 func commands() []command {
 	all := slices.Concat(languageCommands(), settingCommands(), acceleratorCommands(), geometryCommands(), creationCommands(),
 		dataCommands(), groupCommands(), setCommands(), velocityCommands(), pairCommands(), fixCommands(), computeCommands(),
-		thermoCommands(), dumpCommands(), runCommands())
+		thermoCommands(), dumpCommands(), runCommands(), balanceCommands())
 	slices.SortFunc(all, func(a, b command) int { return cmp.Compare(a.name(), b.name()) })
 	return all
 }
@@ -82,8 +82,8 @@ func (s *Session) execute(words []string) (err error) {
 	a := &args{words: words[1:], syntax: c.syntax}
 	c.run(s, a)
 	a.end()
-	if s.device != nil {
-		check(s.device.Err())
+	for _, device := range s.devices {
+		check(device.Err())
 	}
 	check(s.log.Err())
 	return nil

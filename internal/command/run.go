@@ -55,7 +55,7 @@ func run(s *Session, a *args) {
 
 func (s *Session) ensureEngine() *engine.Engine {
 	if s.engine == nil {
-		s.engine = engine.New(s.system, s.grid())
+		s.engine = engine.New(s.system, s.grid(), s.members)
 	}
 	return s.engine
 }
@@ -81,7 +81,7 @@ func (s *Session) runTo(span system.Run, post bool) {
 	stats := must(s.ensureEngine().Run(plan))
 	check(out.Finish())
 
-	r := must(report.Gather(sys, stats, s.request.Place.Node, s.listHost != nil))
+	r := must(report.Gather(sys, stats, s.request.Place.Node, s.settings.ListBuilder != nil))
 	s.record(r)
 	text, tables := r.LoopLine(), s.timing == "normal" || s.timing == "full"
 	if post && s.timing != "off" {

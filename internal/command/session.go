@@ -23,6 +23,7 @@ import (
 	"github.com/lmp-go/lmp-go/internal/report"
 	"github.com/lmp-go/lmp-go/internal/script"
 	"github.com/lmp-go/lmp-go/internal/system"
+	"github.com/lmp-go/lmp-go/internal/team"
 	"github.com/lmp-go/lmp-go/internal/units"
 	"github.com/lmp-go/lmp-go/mpi"
 	"github.com/lmp-go/lmp-go/neighbor"
@@ -51,9 +52,10 @@ type Session struct {
 
 // simulation is what the clear command forgets.
 type simulation struct {
-	request          backend.Request
-	device, listHost *gpuaccel.Device
-	hostLists        bool
+	request   backend.Request
+	devices   []*gpuaccel.Device // the first holds the particles
+	members   team.Members
+	hostLists bool
 
 	units      units.System
 	dimension  int
@@ -111,10 +113,11 @@ func NewSession(comm *mpi.Comm, log *output.Log, options Options) (*Session, err
 func (s *Session) reset() error {
 	periodic := [2]geom.Face{geom.Periodic, geom.Periodic}
 	s.simulation = simulation{
-		request: s.options.Device, dimension: 3, faces: [3][2]geom.Face{periodic, periodic, periodic},
+		request: s.options.Device, members: team.Members{Split: 1}, dimension: 3, faces: [3][2]geom.Face{periodic, periodic, periodic},
 		lattice: lattice.None(1), regions: map[string]namedRegion{}, timing: "normal", thermo: output.NewThermo("one", nil),
 		settings: engine.Settings{Schedule: neighbor.Schedule{Every: 1, Check: true}},
 		scope: &quantity.Scope{Clock: &system.Clock{}, Variables: &s.interpreter.Variables, Computes: map[string]compute.Compute{},
+			Fixes:   s.findFix,
 			Spacing: func() geom.Vec3 { return s.lattice.Spacing }, Thermo: quantity.DefaultThermoChoices()},
 	}
 	s.interpreter.Variables.Names = s.scope
@@ -140,12 +143,13 @@ func (s *Session) Close() (err error) {
 	for _, d := range s.dumps {
 		err = errors.Join(err, d.Close())
 	}
-	for _, device := range []*gpuaccel.Device{s.device, s.listHost} {
-		if device != nil {
-			device.Close()
-		}
+	for _, device := range s.devices {
+		_ = device.Wait() // one may still be copying from another
 	}
-	s.dumps, s.device, s.listHost = nil, nil, nil
+	for _, device := range s.devices {
+		device.Close()
+	}
+	s.dumps, s.devices = nil, nil
 	return err
 }
 

@@ -17,7 +17,7 @@ func thermoCommands() []command {
 		{"thermo_style one|multi|yaml|custom [KEYWORD]...", afterBox, thermoStyle, `Keywords: 'step elapsed elaplong dt time cpu tpcpu spcpu cpuremain part timeremain atoms temp press pe ke etotal
 evdwl ecoul epair ebond eangle edihed eimp emol elong etail enthalpy ecouple econserve vol density lx ly lz
 xlo xhi ylo yhi zlo zhi xy xz yz xlat ylat zlat cella cellb cellc cellalpha cellbeta cellgamma pxx pyy pzz pxy pxz pyz
-bonds angles dihedrals impropers fmax fnorm nbuild ndanger', 'c_ID', 'c_ID[k]', 'c_ID[*]' and 'v_name'. It resets 'thermo_modify'.`},
+bonds angles dihedrals impropers fmax fnorm nbuild ndanger', 'c_ID', 'c_ID[k]', 'c_ID[*]', the same with 'f_ID', and 'v_name'. It resets 'thermo_modify'.`},
 		{"thermo_modify KEYWORD VALUES...", anyTime, thermoModify, `'lost error|warn|ignore', 'norm yes|no', 'line one|multi|yaml', 'temp ID', 'press ID', 'every v_name',
 'format line|int|float|COLUMN FORMAT', 'format none', 'colname COLUMN NAME', 'colname default'.
 'flush' has no effect: every row is flushed.`},

@@ -8,26 +8,32 @@ import (
 	"github.com/lmp-go/lmp-go/internal/domain"
 	"github.com/lmp-go/lmp-go/internal/fix"
 	"github.com/lmp-go/lmp-go/internal/system"
+	"github.com/lmp-go/lmp-go/internal/team"
 	"github.com/lmp-go/lmp-go/neighbor"
 	"github.com/lmp-go/lmp-go/pair"
 )
 
 // Engine holds what lasts from one run to the next.
 type Engine struct {
-	system *system.System
-	domain *domain.Domain
-	list   *neighbor.List
-	forces *pair.Forces
-	status *gpuaccel.Status
-	timer  *gpuaccel.Timer
+	system  *system.System
+	domain  *domain.Domain
+	list    *neighbor.List
+	forces  *pair.Forces
+	status  *gpuaccel.Status
+	timer   *gpuaccel.Timer
+	team    *team.Team
+	members team.Members
+	work    workClock
 }
 
 // New returns an engine whose ranks divide the box as the grid says.
-func New(s *system.System, grid domain.Grid) *Engine {
+func New(s *system.System, grid domain.Grid, members team.Members) *Engine {
 	device := s.Atoms.Device()
 	e := &Engine{system: s, list: neighbor.NewList(s.Atoms), status: device.NewStatus(), timer: device.NewTimer()}
 	e.domain = domain.New(s.Comm, &s.Box, s.Atoms, grid, e.timer)
 	e.forces = pair.NewForces(s.Atoms, e.list)
+	e.team = team.New(team.Owner{Atoms: s.Atoms, List: e.list, Forces: e.forces, Status: e.status, Timer: e.timer}, members)
+	e.members, e.work.comm = members, s.Comm
 	return e
 }
 
@@ -66,6 +72,8 @@ type run struct {
 	Plan
 	integrators []fix.Integrator
 	adjusters   []fix.ForceAdjuster
+	balancers   []*fix.Balance
+	helperFault *gpuaccel.Report // a helper's force that was not finite
 	segment     segment
 	builds      buildLog
 	sampler     sampler
@@ -78,7 +86,8 @@ const longestSegment = 1 << 24
 // Run sets up, and then steps the system. It is collective.
 func (e *Engine) Run(plan Plan) (Statistics, error) {
 	r := &run{Engine: e, Plan: plan,
-		integrators: fix.Having[fix.Integrator](plan.Fixes), adjusters: fix.Having[fix.ForceAdjuster](plan.Fixes)}
+		integrators: fix.Having[fix.Integrator](plan.Fixes), adjusters: fix.Having[fix.ForceAdjuster](plan.Fixes),
+		balancers: fix.Having[*fix.Balance](plan.Fixes)}
 	clock := e.system.Clock
 	if err := r.setUp(); err != nil {
 		return Statistics{}, err
@@ -115,11 +124,12 @@ func (r *run) configure() error {
 	s := r.system
 	s.Atoms.Upload()
 	options := neighbor.Options{Cutoffs: r.Potential.Cutoffs, Skin: r.Skin, Prune: r.Potential.Costly,
-		Watch: r.Schedule.Check, Lanes: r.Lanes, Builder: r.ListBuilder, Timer: r.timer}
+		Watch: r.Schedule.Check || r.team.HasHelpers(), Lanes: r.Lanes, Builder: r.ListBuilder, Timer: r.timer}
 	if options.Lanes == 0 {
 		options.Lanes = neighbor.LanesFor(s.Atoms.Device().Info(), int(s.Count)/s.Comm.Size())
 	}
 	r.list.Configure(options)
+	r.team.Configure(r.Potential, options)
 	r.segment = segment{first: s.Clock.Step}
 	r.status.Restart(0)
 	r.timer.Weigh(0, 0)
@@ -142,7 +152,9 @@ func (r *run) setUp() error {
 		return err
 	}
 	r.segment.tally = true
-	r.computeForces(0, r.system.Atoms.Len(), true)
+	if err := r.computeForces(listWork{rebuild: true}); err != nil {
+		return err
+	}
 	r.adjustForces()
 	return r.endSegment()
 }
@@ -163,7 +175,7 @@ func (r *run) endSegment() error {
 	if !r.segment.tally {
 		return nil
 	}
-	totals, err := r.forces.Totals()
+	totals, err := r.team.Totals()
 	if err != nil {
 		return r.atStep(err)
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/lmp-go/lmp-go/internal/engine"
 	"github.com/lmp-go/lmp-go/internal/fix"
 	"github.com/lmp-go/lmp-go/internal/system"
+	"github.com/lmp-go/lmp-go/internal/team"
 	"github.com/lmp-go/lmp-go/internal/testenv"
 	"github.com/lmp-go/lmp-go/internal/units"
 	"github.com/lmp-go/lmp-go/mpi"
@@ -53,7 +54,7 @@ func run(t *testing.T, s *system.System, steps int64, settings engine.Settings, 
 	testenv.Must(t, err)
 	potential.Costly = prune
 	s.Clock.Run = system.Run{First: s.Clock.Step, Last: s.Clock.Step + steps}
-	stats, err := engine.New(s, domain.Grid{1, 1, 1}).Run(engine.Plan{Settings: settings, Potential: potential,
+	stats, err := engine.New(s, domain.Grid{1, 1, 1}, team.Members{}).Run(engine.Plan{Settings: settings, Potential: potential,
 		Fixes: []fix.Fix{&fix.NVE{System: s, Group: system.All}}, Output: silent{s.Clock}})
 	testenv.Must(t, err)
 	return stats

@@ -26,10 +26,14 @@ func (r *run) batchIsFull() bool {
 // halted, it goes back to the halted step and returns the reasons.
 func (r *run) poll() (gpuaccel.Reason, error) {
 	r.segment.queued++
-	if r.system.Comm.Size() > 1 {
+	wake := r.team.Due() && !r.lastStep()
+	if r.lockstep() {
+		if wake {
+			r.team.Wake()
+		}
 		return 0, nil
 	}
-	drain := r.lastStep() || r.system.Atoms.Device().Info().IsHost()
+	drain := wake || r.lastStep() || r.system.Atoms.Device().Info().IsHost()
 	if !drain && !r.batchIsFull() {
 		return 0, nil
 	}
@@ -52,7 +56,9 @@ func (r *run) poll() (gpuaccel.Reason, error) {
 			return report.Reasons, nil
 		}
 	}
-	r.segment.confirmed = r.lastStep()
+	if r.segment.confirmed = r.lastStep(); wake {
+		r.team.Wake()
+	}
 	return 0, nil
 }
 
@@ -63,6 +69,9 @@ func (r *run) synchronize() (report gpuaccel.Report, err error) {
 	}
 	if err != nil {
 		return report, r.atStep(err)
+	}
+	if r.helperFault != nil {
+		report = *r.helperFault
 	}
 	most := []int64{int64(report.Reasons & gpuaccel.RebuildDue), int64(report.Reasons & gpuaccel.ForceNotFinite),
 		-int64(report.Step), int64(report.PruneStep)}

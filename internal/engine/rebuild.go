@@ -59,14 +59,14 @@ func (r *run) rebuild(reasons gpuaccel.Reason) error {
 	defer r.sampler.step(r.now(), fromRebuild)
 	r.builds.add(r.now())
 	r.timer.Enter(gpuaccel.NeighborBuild)
-	if r.domain.SelfContained() && r.ListBuilder == nil && reasons&^gpuaccel.RebuildDue == 0 {
+	if r.domain.SelfContained() && r.ListBuilder == nil && !r.lockstep() && reasons&^gpuaccel.RebuildDue == 0 {
 		r.domain.QueueWrap(r.status)
 		_, err := r.list.Sort(r.space(), neighbor.Zones{Count: 1, Kept: r.system.Atoms.Len()})
 		r.pack()
 		r.list.Queue(r.space(), r.status)
 		return err
 	}
-	if r.system.Comm.Size() == 1 && reasons == 0 {
+	if !r.lockstep() && reasons == 0 {
 		if _, err := r.synchronize(); err != nil { // an earlier step may have failed
 			return err
 		}
@@ -74,9 +74,15 @@ func (r *run) rebuild(reasons gpuaccel.Reason) error {
 	return r.rebuildAndWait()
 }
 
-func (r *run) pack() { r.system.Atoms.Pack(r.space().Periods(), r.list.Reach(r.space())) }
+func (r *run) pack() {
+	r.system.Atoms.Pack(r.space().Periods(), r.list.Reach(r.space()))
+	r.team.Rebuilt()
+}
 
 func (r *run) rebuildAndWait() error {
+	if err := r.rebalance(); err != nil {
+		return err
+	}
 	if err := r.redistribute(); err != nil {
 		return err
 	}

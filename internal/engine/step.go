@@ -25,6 +25,8 @@ func (r *run) fused() bool { return len(r.integrators) == 1 }
 func (r *run) advance(steps int, tally bool) error {
 	r.segment = segment{first: r.system.Clock.Step, steps: steps, tally: tally}
 	r.status.Restart(0)
+	r.work.start()
+	defer r.work.stop()
 	for halt := gpuaccel.Reason(0); halt != 0 || !r.lastStep(); {
 		if halt == 0 {
 			r.status.NextStep()
@@ -38,9 +40,9 @@ func (r *run) advance(steps int, tally bool) error {
 			if err := r.rebuild(due.reasons); err != nil {
 				return err
 			}
-			r.computeForces(0, r.system.Atoms.Len(), true)
-		} else {
-			r.overlapGhostsAndForces(due.prune)
+		}
+		if err := r.computeForces(due); err != nil {
+			return err
 		}
 		r.adjustForces()
 		r.secondHalf()
@@ -68,15 +70,20 @@ type listWork struct {
 	reasons        gpuaccel.Reason
 }
 
-// startGhosts starts the update of the ghosts, and decides about the lists. One rank leaves that to
-// the device. Several must decide together, and they wait for the halo anyway.
+// lockstep reports whether the host must see each step before its forces. If not, it runs ahead,
+// and the device halts when it needs new lists.
+func (r *run) lockstep() bool {
+	return r.system.Comm.Size() > 1 || r.team.Active() || len(r.balancers) > 0
+}
+
+// startGhosts starts the update of the ghosts, and decides about the lists.
 func (r *run) startGhosts(halt gpuaccel.Reason) (due listWork, err error) {
 	r.sampler.step(r.now(), fromRebuild)
-	due = listWork{rebuild: halt != 0 || !r.Schedule.Check && r.mayRebuild(), reasons: halt}
+	due = listWork{rebuild: halt != 0 || !r.Schedule.Check && r.mayRebuild() || r.rebuildIsForced(), reasons: halt}
 	if !due.rebuild {
 		r.domain.StartHalo()
 	}
-	if r.system.Comm.Size() > 1 {
+	if r.lockstep() {
 		r.timer.Enter(gpuaccel.Exchange)
 		report, err := r.synchronize()
 		if report.Reasons != 0 {
@@ -87,25 +94,36 @@ func (r *run) startGhosts(halt gpuaccel.Reason) (due listWork, err error) {
 	return due, nil
 }
 
-func (r *run) overlapGhostsAndForces(prune bool) {
-	done := 0
-	if r.domain.HaloTakesTime() {
-		done = r.interior
-		r.computeForces(0, done, prune)
-		r.system.Atoms.Device().Flush()
-	}
-	r.domain.FinishHalo()
-	r.computeForces(done, r.system.Atoms.Len(), prune)
-}
-
-func (r *run) computeForces(begin, end int, prune bool) {
-	if r.list.Prunes() {
-		r.timer.Enter(gpuaccel.NeighborBuild)
-		r.list.Prune(begin, end, prune, r.status)
-	}
+// computeForces also finishes the update of the ghosts, behind the interior particles' forces if it can.
+func (r *run) computeForces(due listWork) error {
 	var mode pair.Mode
 	if r.segment.tally && r.lastStep() {
 		mode = pair.Tally
+	}
+	prune, done := due.rebuild || due.prune, 0
+	if !due.rebuild {
+		if r.domain.HaloTakesTime() && !r.team.Active() {
+			done = r.interior
+			r.launchForces(0, done, mode, prune)
+			r.system.Atoms.Device().Flush()
+		}
+		r.domain.FinishHalo()
+	}
+	if !r.team.Active() {
+		r.launchForces(done, r.system.Atoms.Len(), mode, prune)
+		return nil
+	}
+	finite, err := r.team.Compute(r.space(), mode, prune)
+	if !finite {
+		r.helperFault = &gpuaccel.Report{Reasons: gpuaccel.ForceNotFinite, Step: r.status.Step()}
+	}
+	return r.atStep(err)
+}
+
+func (r *run) launchForces(begin, end int, mode pair.Mode, prune bool) {
+	if r.list.Prunes() {
+		r.timer.Enter(gpuaccel.NeighborBuild)
+		r.list.Prune(begin, end, prune, r.status)
 	}
 	r.timer.Enter(gpuaccel.Forces)
 	r.forces.Launch(begin, end, mode, r.status)

@@ -16,7 +16,9 @@ type Statistics struct {
 	Neighbors                  int64 // entries of the full list
 	Traffic                    domain.Traffic
 	Transferred, Waits         int64
-	PeakMemory                 int64
+	PeakMemory                 int64   // of all the rank's devices
+	Split                      float64 // their mean share of the forces
+	OtherDevices               []string
 }
 
 // part tells the two halves of a step apart: a halt undoes only the second.
@@ -97,6 +99,7 @@ func cpuSeconds() float64 {
 
 func (r *run) startMeter() *meter {
 	s := r.system
+	r.team.HostWork()
 	s.Comm.Total(0) // the ranks start together
 	s.Clock.Run.Started = time.Now()
 	return &meter{start: s.Clock.Run.Started, waited: s.Comm.Waited(), cpu: cpuSeconds(), traffic: r.domain.Traffic(),
@@ -113,7 +116,10 @@ func (m *meter) stop(r *run) (stats Statistics, err error) {
 		Phases: r.timer.Take(), Owned: s.Atoms.Len(), Ghosts: s.Atoms.Ghosts(),
 		Traffic:     domain.Traffic{Messages: traffic.Messages - m.traffic.Messages, Bytes: traffic.Bytes - m.traffic.Bytes},
 		Transferred: counters.Transferred - m.counters.Transferred, Waits: counters.Waits - m.counters.Waits,
-		PeakMemory: counters.PeakMemory,
+		PeakMemory: counters.PeakMemory, Split: 1 - r.team.HostWork()/float64(max(1, s.Clock.Step-s.Clock.Run.First)),
+	}
+	for _, d := range r.members.Devices {
+		stats.PeakMemory, stats.OtherDevices = stats.PeakMemory+d.Counters().PeakMemory, append(stats.OtherDevices, d.Info().Name)
 	}
 	// A timed step is a little slower than the steps that it stands for.
 	var timed float64

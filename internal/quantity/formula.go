@@ -20,8 +20,8 @@ func (s *Scope) Lookup(name string, indices []int64) (expr.Value, error) {
 	if len(indices) > 1 {
 		return expr.Value{}, fmt.Errorf("%s takes at most one index", name)
 	}
-	if id, ok := strings.CutPrefix(name, "c_"); ok {
-		return s.lookUpCompute(id, indices)
+	if strings.HasPrefix(name, "c_") || strings.HasPrefix(name, "f_") {
+		return s.lookUpReference(name, indices)
 	}
 	var value expr.Value
 	var err error
@@ -40,13 +40,14 @@ func (s *Scope) Lookup(name string, indices []int64) (expr.Value, error) {
 	return s.ofOneAtom(name, value, indices[0])
 }
 
-func (s *Scope) lookUpCompute(id string, indices []int64) (expr.Value, error) {
-	ref, word := reference{kind: 'c', id: id}, "c_"+id
+func (s *Scope) lookUpReference(word string, indices []int64) (expr.Value, error) {
+	ref := reference{kind: word[0], id: word[2:]}
 	if len(indices) > 0 {
 		ref.index = fmt.Sprint(indices[0])
 		word += "[" + ref.index + "]"
 	}
-	if _, ok := s.Computes[id].(compute.PerAtom); ok {
+	_, source := s.source(ref)
+	if _, ok := source.(compute.PerAtom); ok {
 		return s.perAtomValue(word)
 	}
 	g, err := s.globalReference(ref)

@@ -20,7 +20,8 @@ type Scope struct {
 	Clock     *system.Clock
 	Variables *script.Variables
 	Computes  map[string]compute.Compute
-	Spacing   func() geom.Vec3 // of the lattice
+	Fixes     func(id string) compute.Compute // a fix gives values as a compute does; nil if there is none
+	Spacing   func() geom.Vec3                // of the lattice
 	Thermo    ThermoChoices
 }
 
@@ -38,13 +39,24 @@ func DefaultThermoChoices() ThermoChoices {
 var errNoBox = errors.New("the box is not defined yet")
 
 // Find returns a compute that has the interface T, described as kind, and is ready for use.
-func Find[T any](s *Scope, id, kind string) (found T, err error) {
-	c, ok := s.Computes[id]
-	if !ok {
-		return found, fmt.Errorf("there is no compute %q", id)
+func Find[T any](s *Scope, id, kind string) (T, error) {
+	return find[T](s, reference{kind: 'c', id: id}, kind)
+}
+
+func (s *Scope) source(ref reference) (noun string, c compute.Compute) {
+	if ref.kind == 'f' {
+		return "fix", s.Fixes(ref.id)
 	}
-	if found, ok = c.(T); !ok {
-		return found, fmt.Errorf("compute %s does not give %s", id, kind)
+	return "compute", s.Computes[ref.id]
+}
+
+func find[T any](s *Scope, ref reference, kind string) (found T, err error) {
+	noun, c := s.source(ref)
+	found, ok := c.(T)
+	if c == nil {
+		return found, fmt.Errorf("there is no %s %q", noun, ref.id)
+	} else if !ok {
+		return found, fmt.Errorf("%s %s does not give %s", noun, ref.id, kind)
 	}
 	if !s.Clock.Run.Active {
 		err = c.Prepare()
@@ -57,7 +69,7 @@ func (s *Scope) Temperature(id string) (*compute.Temperature, error) {
 	return Find[*compute.Temperature](s, id, "a temperature")
 }
 
-// reference is c_ID, c_ID[index] or v_name.
+// reference is c_ID or f_ID, with or without an [index], or v_name.
 type reference struct {
 	kind  byte
 	id    string
@@ -65,11 +77,11 @@ type reference struct {
 }
 
 func parseReference(word string) (reference, bool) {
-	m := regexp.MustCompile(`^([cv])_(\w+)(?:\[([\d*]+)\])?$`).FindStringSubmatch(word)
+	m := regexp.MustCompile(`^([cfv])_(\w+)(?:\[([\d*]+)\])?$`).FindStringSubmatch(word)
 	if m == nil {
 		return reference{}, false
 	}
-	return reference{m[1][0], m[2], m[3]}, m[1] == "c" || m[3] == ""
+	return reference{m[1][0], m[2], m[3]}, m[1] != "v" || m[3] == ""
 }
 
 // Expand replaces each c_ID[*], or other range, by the references that it stands for.
@@ -81,20 +93,21 @@ func (s *Scope) Expand(words []string) (expanded []string, err error) {
 			continue
 		}
 		var length int
-		switch c := s.Computes[ref.id].(type) {
+		noun, source := s.source(ref)
+		switch c := source.(type) {
 		case compute.Vector:
 			length = c.VectorLen()
 		case compute.PerAtom:
 			length = c.Columns()
 		default:
-			return nil, fmt.Errorf("%s: there is no compute %q with several values", word, ref.id)
+			return nil, fmt.Errorf("%s: there is no %s %q with several values", word, noun, ref.id)
 		}
 		first, last, err := script.Range(ref.index, int64(length))
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", word, err)
 		}
 		for k := first; k <= last; k++ {
-			expanded = append(expanded, fmt.Sprintf("c_%s[%d]", ref.id, k))
+			expanded = append(expanded, fmt.Sprintf("%c_%s[%d]", ref.kind, ref.id, k))
 		}
 	}
 	return expanded, nil
@@ -137,13 +150,13 @@ func (s *Scope) globalReference(ref reference) (Global, error) {
 		return Global{Value: func() (float64, error) { return s.Variables.Scalar(ref.id) }}, nil
 	}
 	if ref.index == "" {
-		c, err := Find[compute.Scalar](s, ref.id, "a global scalar")
+		c, err := find[compute.Scalar](s, ref, "a global scalar")
 		if err != nil {
 			return Global{}, err
 		}
 		return Global{Extensive: c.ScalarIsExtensive(), Value: c.Scalar}, nil
 	}
-	c, err := Find[compute.Vector](s, ref.id, "a global vector")
+	c, err := find[compute.Vector](s, ref, "a global vector")
 	if err != nil {
 		return Global{}, err
 	}
@@ -170,7 +183,7 @@ func (s *Scope) PerAtom(word string) (compute.Attribute, error) {
 		}
 		return compute.Attribute{Float: value.ForEach}, err
 	}
-	c, err := Find[compute.PerAtom](s, ref.id, "per-atom values")
+	c, err := find[compute.PerAtom](s, ref, "per-atom values")
 	if err != nil {
 		return compute.Attribute{}, err
 	}

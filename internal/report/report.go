@@ -4,6 +4,7 @@ package report
 import (
 	"encoding/json"
 	"fmt"
+	"strings"
 
 	"github.com/lmp-go/lmp-go/gpuaccel"
 	"github.com/lmp-go/lmp-go/internal/engine"
@@ -74,10 +75,10 @@ func Gather(s *system.System, stats engine.Statistics, node string, hostLists bo
 	device, p, run := s.Atoms.Device(), stats.Phases, s.Clock.Run
 	info := device.Info()
 	own, err := json.Marshal(Rank{
-		Rank: s.Comm.Rank(), Node: node, Device: info.Name, DeviceIndex: info.Index, PCI: info.PCI, Threads: s.Threads,
+		Rank: s.Comm.Rank(), Node: node, Device: strings.Join(append([]string{info.Name}, stats.OtherDevices...), " + "), DeviceIndex: info.Index, PCI: info.PCI, Threads: s.Threads,
 		Particles: stats.Owned, Ghosts: stats.Ghosts, Neighbors: float64(stats.Neighbors) / 2,
-		LoopTime: stats.Loop, CPUTime: stats.CPU, Waiting: stats.Waiting, Split: 1, PeakMemory: stats.PeakMemory,
-		Tasks: Tasks{Pair: p[gpuaccel.Forces], Output: stats.Output, Modify: p[gpuaccel.Modify],
+		LoopTime: stats.Loop, CPUTime: stats.CPU, Waiting: stats.Waiting, Split: stats.Split, PeakMemory: stats.PeakMemory,
+		Tasks: Tasks{Pair: p[gpuaccel.Forces] + p[gpuaccel.Helpers], Output: stats.Output, Modify: p[gpuaccel.Modify],
 			Neigh: p[gpuaccel.NeighborBuild] + p[gpuaccel.NeighborCopy] + p[gpuaccel.HostNeighbor],
 			Comm:  p[gpuaccel.Pack] + p[gpuaccel.Transfer] + p[gpuaccel.Exchange]},
 		DeviceTimes: DeviceTimes{Transfer: p[gpuaccel.Transfer], Pack: p[gpuaccel.Pack], NeighborCopy: p[gpuaccel.NeighborCopy],

@@ -38,6 +38,14 @@ type Sharer interface {
 	Release(imported Memory)
 }
 
+// Peer is a Driver that can copy straight from some others.
+type Peer interface {
+	// Reach reports whether it can copy from other, and prepares for that.
+	Reach(other Driver) bool
+	// CopyFrom copies between the same offsets of two allocations.
+	CopyFrom(other Driver, to, from Memory, offset, bytes int) error
+}
+
 // Source is a program in the form that each kind of back end needs.
 type Source struct {
 	Text    func() (string, error)

@@ -1,0 +1,125 @@
+package team
+
+import (
+	"errors"
+
+	"github.com/lmp-go/lmp-go/atom"
+	"github.com/lmp-go/lmp-go/gpuaccel"
+	"github.com/lmp-go/lmp-go/neighbor"
+	"github.com/lmp-go/lmp-go/pair"
+)
+
+// span is the particles [begin, end).
+type span struct{ begin, end int }
+
+func (s span) len() int { return s.end - s.begin }
+
+// helper is a device other than the one that holds the particles. It keeps a copy of what pair
+// kernels read, and a list of its own, which it grows without troubling the others.
+type helper struct {
+	device *gpuaccel.Device
+	atoms  *atom.Store
+	list   *neighbor.List
+	forces *pair.Forces
+	status *gpuaccel.Status
+
+	in, out     [2]*gpuaccel.Link // positions and orientations; forces and torques
+	start, stop *gpuaccel.Event
+
+	work, listed span
+	copied       bool // it has the positions of the last rebuild
+}
+
+func newHelper(owner *atom.Store, d *gpuaccel.Device) *helper {
+	h := &helper{device: d, atoms: atom.NewStore(d, owner.Types(), owner.HasEllipsoids()), status: d.NewStatus(),
+		start: d.NewEvent(), stop: d.NewEvent()}
+	h.list = neighbor.NewList(h.atoms)
+	h.forces = pair.NewForces(h.atoms, h.list)
+	for k := range h.in {
+		h.in[k], h.out[k] = gpuaccel.NewLink(owner.Device(), d), gpuaccel.NewLink(d, owner.Device())
+	}
+	return h
+}
+
+// cover makes sure that the list has the helper's particles, and reports whether it built one. It
+// builds from the positions of the owner's last rebuild, so the list runs out when the owner's does.
+func (h *helper) cover(owner *atom.Store, ownerList *neighbor.List, space neighbor.Space, margin int) (bool, error) {
+	if h.copied && h.work.begin >= h.listed.begin && h.work.end <= h.listed.end {
+		return false, nil
+	}
+	if all := owner.Len() + owner.Ghosts(); !h.copied {
+		h.atoms.Resize(owner.Len(), owner.Ghosts())
+		h.in[0].Start(ownerList.Built(), 0, 3*all)
+		h.in[1].Start(owner.Type.Device(), 0, all)
+		if err := errors.Join(h.in[0].Finish(h.atoms.X.Device()), h.in[1].Finish(h.atoms.Type.Device())); err != nil {
+			return false, err
+		}
+		h.atoms.Pack(space.Periods(), ownerList.Reach(space)) // for the frame; each step brings the values
+	}
+	h.copied, h.listed = true, span{max(0, h.work.begin-margin), min(owner.Len(), h.work.end+margin)}
+	return true, h.list.BuildRange(h.listed.begin, h.listed.end, space, h.status)
+}
+
+// links is 2 if there are orientations and torques, else 1.
+func (h *helper) links() int {
+	if h.atoms.HasEllipsoids() {
+		return 2
+	}
+	return 1
+}
+
+func packedOf(s *atom.Store) [2]*gpuaccel.Buffer {
+	return [2]*gpuaccel.Buffer{s.Packed().Position, s.Packed().Orientation}
+}
+
+func resultsOf(s *atom.Store) [2]*gpuaccel.Buffer {
+	return [2]*gpuaccel.Buffer{s.Force.Device(), s.Torque.Device()}
+}
+
+// offer queues, on the owner, the copy of this step's positions.
+func (h *helper) offer(owner *atom.Store) {
+	for k := range h.links() {
+		h.in[k].Start(packedOf(owner)[k], 0, 4*(owner.Len()+owner.Ghosts()))
+	}
+}
+
+// compute queues the helper's work. On the host it does it.
+func (h *helper) compute(mode pair.Mode, prune bool) error {
+	for k := range h.links() {
+		if err := h.in[k].Wait(); err != nil {
+			return err
+		}
+	}
+	h.start.Record()
+	for k := range h.links() {
+		if err := h.in[k].Finish(packedOf(h.atoms)[k]); err != nil {
+			return err
+		}
+	}
+	if prune {
+		h.list.Prune(h.listed.begin, h.listed.end, true, h.status)
+	}
+	launch(h.forces, h.work, mode, h.status)
+	for k := range h.links() {
+		h.out[k].Start(resultsOf(h.atoms)[k], 3*h.work.begin, 3*h.work.len())
+	}
+	h.status.Request()
+	h.stop.Record()
+	return nil
+}
+
+// collect waits for the helper, and queues the copy of its results to the owner.
+func (h *helper) collect(owner *atom.Store) (finite bool, err error) {
+	report, err := h.status.Receive()
+	for k := 0; k < h.links() && err == nil; k++ {
+		err = h.out[k].Finish(resultsOf(owner)[k])
+	}
+	return report.Reasons&gpuaccel.ForceNotFinite == 0, err
+}
+
+func launch(forces *pair.Forces, work span, mode pair.Mode, status *gpuaccel.Status) {
+	if mode&pair.Tally != 0 {
+		forces.ClearTallies()
+	}
+	forces.Launch(work.begin, work.end, mode, status)
+}
