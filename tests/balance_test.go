@@ -45,11 +45,11 @@ func imbalance(run report.Run) float64 {
 func TestBalancingEvensOutADropletAndKeepsItsNumbers(t *testing.T) {
 	const path = "../testdata/core/lj-droplet.in"
 	for command, limits := range map[string][2]float64{
-		"": {1.9, 4},
+		"":                            {1.9, 4},
 		"balance 1.1 shift xz 10 1.0": {1, 1.15},
 		"balance 1.1 x 0.2 z uniform": {1, 1.5},
 		"fix even all balance 20 1.05 shift xyz 10 1.02": {1, 1.15},
-		"fix even all balance 0 1.05 shift zx 10 1.02": {1, 1.15},
+		"fix even all balance 0 1.05 shift zx 10 1.02":   {1, 1.15},
 	} {
 		for _, backend := range backends(t) {
 			j := caseJob(t, path).on(4).with("--precision double --timing-json timing.json --backend " + backend)

@@ -1,0 +1,128 @@
+package main
+
+import (
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+// A trial is one way to run one input.
+type trial struct {
+	Group   string `json:"group"`
+	Input   string `json:"input"`
+	Size    int    `json:"n"`
+	Steps   int    `json:"steps"`
+	Ranks   int    `json:"ranks"`
+	Flags   string `json:"flags"`
+	Extra   string `json:"extra,omitempty"` // commands put before the first run
+	Note    string `json:"note,omitempty"`
+	Env     string `json:"env,omitempty"`
+	Compare bool   `json:"-"` // with the last trial that is not compared
+	Peer    bool   `json:"-"` // also run LAMMPS
+}
+
+// energies are LAMMPS's, per particle: E_pair at step 0, and TotEng at step 100. The second differs a
+// little with the size of the LJ crystal, whose velocities are random.
+func energies(input string) (start, later, tolerance float64) {
+	e := map[string][3]float64{
+		"gb": {-0.19785693, 3.3365157, 1e-4}, "rods": {-1.7239216, 1.3736782, 1e-4}, "solvent": {-3.5714961, -1.2738293, 1e-4},
+		"lj": {-6.7733681, -4.6223613, 5e-3}, "droplet": {-6.4866915, -4.3344243, 1e-4},
+	}[input]
+	return e[0], e[1], e[2]
+}
+
+func (t trial) with(flags string) trial {
+	t.Flags, t.Compare, t.Peer = strings.TrimSpace(t.Flags+" "+flags), true, false
+	return t
+}
+
+func (t trial) on(ranks int) trial {
+	t.Ranks = ranks
+	return t
+}
+
+func (t trial) adding(note, commands string) trial {
+	t = t.with("")
+	t.Note, t.Extra = note, commands
+	return t
+}
+
+func (t trial) inDouble() trial {
+	t.Flags += " --precision double"
+	return t
+}
+
+func gpuTrials() []trial {
+	gpu := func(group, input string, size int) trial {
+		return trial{Group: group, Input: input, Size: size, Steps: 1000, Ranks: 1, Flags: "-sf gpu", Peer: group == "gpu"}
+	}
+	var trials []trial
+	for input, sizes := range map[string][]int{"gb": {1, 2, 4, 6}, "lj": {10, 20, 64, 160}, "rods": {3, 7}, "solvent": {3, 7}} {
+		for _, size := range sizes {
+			trials = append(trials, gpu("gpu", input, size))
+		}
+	}
+	slices.SortStableFunc(trials, func(a, b trial) int { return strings.Compare(a.Input, b.Input) })
+	for _, t := range []trial{gpu("precision", "gb", 4), gpu("precision", "lj", 64)} {
+		trials = append(trials, t, t.with("--precision double"), t.with("--precision single"))
+	}
+	for _, t := range []trial{gpu("opencl", "gb", 2), gpu("opencl", "gb", 4), gpu("opencl", "lj", 20), gpu("opencl", "lj", 64)} {
+		trials = append(trials, t, t.with("--backend opencl"))
+	}
+	shared, split := gpu("sharing", "gb", 6), gpu("gpu-split", "gb", 4)
+	trials = append(trials, shared, shared.with("").on(4), shared.with("--gpus 0,0"), split, split.with("-pk gpu 1 split -1"))
+	gb, lj := gpu("dump", "gb", 6), gpu("dump", "lj", 64)
+	gb.Steps, lj.Steps = 3000, 5000
+	return append(trials,
+		gb, gb.adding("dump", "compute q all property/atom quatw quati quatj quatk\ndump 1 all custom 1000 dump id type x y z c_q[*]"),
+		lj, lj.adding("dump", "dump 1 all custom 1000 dump id type x y z"))
+}
+
+func cpuTrials() (trials []trial) {
+	host := func(group, input string, size, steps int) trial {
+		return trial{Group: group, Input: input, Size: size, Steps: steps, Ranks: 1, Flags: "--backend host --threads 1", Peer: group == "cpu"}
+	}
+	for _, t := range []trial{host("cpu", "gb", 1, 100), host("cpu", "lj", 20, 200), host("cpu", "rods", 1, 100), host("cpu", "solvent", 2, 100)} {
+		trials = append(trials, t, t.inDouble())
+	}
+	for _, t := range []trial{host("cores", "gb", 2, 100), host("cores", "lj", 30, 200)} {
+		trials = append(trials, t, t.with("--threads 2"), t.with("").on(2))
+	}
+
+	// With no GPU in sight, OpenCL is PoCL. It gets one core, and the host the other.
+	pocl := trial{Group: "cpu-split", Input: "gb", Size: 1, Steps: 300, Ranks: 1, Flags: "--backend opencl --threads 1", Env: "POCL_MAX_PTHREAD_COUNT=1"}
+	trials = append(trials, pocl)
+	for _, split := range []string{"0.5", "0.2", "0.15", "0.1", "0.05", "-1"} {
+		trials = append(trials, pocl.with("-pk gpu 1 split "+split))
+	}
+	droplet := host("droplet", "droplet", 1, 200).on(min(4, runtime.NumCPU()))
+	return append(trials, droplet, droplet.adding("fix balance", "fix 2 all balance 100 1.05 shift xyz 10 1.05"),
+		droplet.adding("by time", "fix 2 all balance 100 1.05 shift xyz 10 1.05 weight time 1"))
+}
+
+// scalingTrials keep the size, or the size per rank, as ranks double. The second is within 5%.
+func scalingTrials() (trials []trial) {
+	for _, series := range []struct {
+		group, input string
+		sizes        []int
+		steps        int
+	}{{"strong", "gb", []int{3, 3, 3, 3, 3}, 40}, {"strong", "lj", []int{40, 40, 40, 40, 40}, 60}, {"weak", "lj", []int{20, 25, 32, 40, 50}, 200}} {
+		for k, size := range series.sizes {
+			if ranks := 1 << k; ranks <= runtime.NumCPU() {
+				trials = append(trials, trial{Group: series.group, Input: series.input, Size: size, Steps: series.steps, Ranks: ranks,
+					Flags: "--backend host --threads 1", Compare: k > 0})
+			}
+		}
+	}
+	return trials
+}
+
+// variant says how a trial differs from the plain run of its input.
+func (t trial) variant() string {
+	words := strings.NewReplacer("-sf gpu", "", "--threads 1", "", "--backend ", "", "--precision ", "", "-pk gpu 1 ", "").Replace(t.Flags + " " + t.Note)
+	if t.Ranks > 1 {
+		words += fmt.Sprintf(" %d ranks", t.Ranks)
+	}
+	return strings.Join(strings.Fields(words), " ")
+}
