@@ -23,7 +23,7 @@ INLINE void copy_words(GLOBAL int *to, int64 to_stride, GLOBAL const int *from, 
 
 #define COPY_RECORDS(COPY)                                                  \
   FOR_EACH(r) {                                                             \
-    const int64 row = index ? index[r] : first + r, stride = word_stride;   \
+    const int64 row = index ? index[first + r] : first + r, stride = word_stride;   \
     GLOBAL int *at = records + (int64)r * record_stride + offset * stride;  \
     COPY(0) COPY(1) COPY(2) COPY(3) COPY(4) COPY(5) COPY(6) COPY(7)         \
   }

@@ -27,7 +27,7 @@ func (s *Store) RecordWords(scope Scope) int {
 	return words + words%2 // keeps the position aligned
 }
 
-// Rows names particles: those at Index[k] if there is an Index, else those at First + k.
+// Rows names particles: for record k, the one at Index[First+k] if there is an Index, else at First+k.
 type Rows struct {
 	Index *gpuaccel.Buffer
 	First int

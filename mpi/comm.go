@@ -92,6 +92,9 @@ func (c *Comm) Total(n int) int64 {
 	return values[0]
 }
 
+// Barrier returns when every rank has called it.
+func (c *Comm) Barrier() { c.Total(0) }
+
 // Largest returns the maximum of n over the ranks.
 func (c *Comm) Largest(n int64) int64 {
 	values := []int64{n}

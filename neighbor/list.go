@@ -106,12 +106,12 @@ type Zones struct {
 }
 
 // Sort orders the owned particles by (zone, cell, ID), and drops the ghosts. With more than one
-// zone it waits for the device, and returns the size of the first.
-func (l *List) Sort(space Space, zones Zones) (firstZone int, err error) {
+// zone it waits for the device, and returns where the second starts; otherwise 0.
+func (l *List) Sort(space Space, zones Zones) (secondZone int, err error) {
 	g, b := newGrid(space, l.Reach(space), zones.Kept), l.rows.bins
 	l.atoms.Reorder(b.order(g, l.atoms.X.Device(), l.atoms.ID.Device(), l.atoms.Len(), zones.Of, zones.Count), zones.Kept)
 	if zones.Count == 1 {
-		return zones.Kept, nil
+		return 0, nil
 	}
 	var start [1]int32
 	err = gpuaccel.Get(start[:], b.start, g.size())

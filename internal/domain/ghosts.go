@@ -44,30 +44,64 @@ func (d *Domain) MakeGhosts(firstBorder int) error {
 	counts[d.comm.Rank()] = 0
 	h.sends, h.sent = peers(counts)
 	h.receives, h.received = peers(d.comm.Transpose(counts))
-	h.window.fit(d.comm, d.device, counts, d.haloBytes())
+	words := d.atoms.RecordWords(atom.AndGhosts)
+	h.window.fit(d.comm, d.device, counts, 4*words)
 	if err := checkCount(owned + h.own + h.received); err != nil {
 		return err
 	}
 
 	d.timer.Enter(gpuaccel.Pack)
 	d.atoms.Resize(owned, h.own+h.received)
-	words := d.atoms.RecordWords(atom.AndGhosts)
-	h.outbox.Reserve(words * (h.own + h.sent))
-	d.atoms.WriteRecords(h.outbox, atom.AndGhosts, 0, h.own+h.sent, atom.Rows{Index: h.index})
-	d.module.Kernel("shift_records").Launch(h.own+h.sent, h.outbox, 4*words/d.device.Precision().Size(gpuaccel.Coord), h.route, d.routes)
+	d.writeGhosts(h.outbox, 0, 0, h.own)
 	d.atoms.ReadRecords(h.outbox, atom.AndGhosts, 0, h.own, atom.Rows{First: owned})
 	if d.comm.Size() == 1 {
 		return nil
 	}
+	h.count(4 * words)
+	if h.window.usable {
+		return d.shareGhosts(4 * words)
+	}
+	d.writeGhosts(h.outbox, 0, h.own, h.sent)
 	d.timer.Enter(gpuaccel.Transfer)
-	out := h.pinnedOut.Bytes(4 * words * (h.own + h.sent))
+	out := h.pinnedOut.Bytes(4 * words * h.sent)
 	h.outbox.Fetch(out)
 	if err := d.device.Wait(); err != nil {
 		return err
 	}
-	d.swap(out[4*words*h.own:], 4*words)
+	d.swap(out, 4*words)
 	d.atoms.ReadRecords(h.inbox, atom.AndGhosts, 0, h.received, atom.Rows{First: owned + h.own})
 	return nil
+}
+
+// writeGhosts puts n of the chosen particles, from the first, shifted, into records from start on.
+func (d *Domain) writeGhosts(records *gpuaccel.Buffer, start, first, n int) {
+	h, words := &d.halo, d.atoms.RecordWords(atom.AndGhosts)
+	records.Reserve(words * (start + n))
+	d.atoms.WriteRecords(records, atom.AndGhosts, start, start+n, atom.Rows{Index: h.index, First: first - start})
+	d.module.Kernel("shift_records").LaunchRange(start, start+n, records, 4*words/d.device.Precision().Size(gpuaccel.Coord),
+		h.route, first-start, d.routes)
+}
+
+func (d *Domain) shareGhosts(size int) error {
+	h, w := &d.halo, &d.halo.window
+	d.writeGhosts(w.own, w.next(size), h.own, h.sent)
+	d.timer.Enter(gpuaccel.Exchange)
+	if err := d.comm.Agree(d.device.Wait()); err != nil {
+		return err
+	}
+	d.timer.Enter(gpuaccel.Pack)
+	row := d.atoms.Len() + h.own
+	for _, from := range h.receives {
+		start := w.first(size) + int(w.starts[from.rank])
+		d.atoms.ReadRecords(w.others[from.rank], atom.AndGhosts, start, start+from.count, atom.Rows{First: row - start})
+		row += from.count
+	}
+	return nil
+}
+
+func (h *halo) count(size int) {
+	h.traffic.Messages += int64(len(h.sends))
+	h.traffic.Bytes += int64(size * h.sent)
 }
 
 func peers(counts []int64) (list []peer, total int) {
@@ -122,8 +156,6 @@ func (d *Domain) swap(out []byte, size int) {
 	d.timer.Enter(gpuaccel.Exchange)
 	in := h.pinnedIn.Bytes(size * h.received)
 	d.comm.Exchange(messages(h.sends, out, size), messages(h.receives, in, size))
-	h.traffic.Messages += int64(len(h.sends))
-	h.traffic.Bytes += int64(len(out))
 	d.timer.Enter(gpuaccel.Transfer)
 	h.inbox.Reserve(len(in) / 4)
 	h.inbox.Send(in)

@@ -17,6 +17,9 @@ func (d *Domain) haloArgs(firstGhost int, message *gpuaccel.Buffer, start int) g
 	return gpuaccel.Args{packed.Position, packed.Orientation, d.atoms.Len() + firstGhost, message, start}
 }
 
+// SharesDevice reports whether all ranks take turns on one GPU, and pass halos in its memory.
+func (d *Domain) SharesDevice() bool { return d.halo.window.usable }
+
 // HaloTakesTime reports whether FinishHalo waits for messages, so that the device needs other work.
 func (d *Domain) HaloTakesTime() bool { return d.comm.Size() > 1 && !d.halo.window.usable }
 
@@ -25,8 +28,7 @@ func (d *Domain) StartHalo() {
 	h, w := &d.halo, &d.halo.window
 	message, start := h.outbox, 0
 	if w.usable {
-		w.turn = 1 - w.turn
-		message, start = w.own, w.turn*w.half
+		message, start = w.own, w.next(d.haloBytes())
 	}
 	if h.own+h.sent == 0 {
 		return
@@ -34,6 +36,7 @@ func (d *Domain) StartHalo() {
 	d.timer.Enter(gpuaccel.Pack)
 	d.module.Kernel("pack_halo").Launch(h.own+h.sent, d.haloArgs(0, message, start),
 		h.own, h.index, h.route, d.routes, d.atoms.X.Device(), d.atoms.Type.Device(), d.atoms.Packed().Scale)
+	h.count(d.haloBytes())
 	if d.HaloTakesTime() {
 		d.timer.Enter(gpuaccel.Transfer)
 		h.outbox.Fetch(h.pinnedOut.Bytes(d.haloBytes() * h.sent))
@@ -51,7 +54,7 @@ func (d *Domain) FinishHalo() {
 	first := h.own
 	for _, from := range h.receives {
 		d.timer.Enter(gpuaccel.Pack)
-		unpack.Launch(from.count, d.haloArgs(first, w.others[from.rank], w.turn*w.half+int(w.starts[from.rank])))
+		unpack.Launch(from.count, d.haloArgs(first, w.others[from.rank], w.first(d.haloBytes())+int(w.starts[from.rank])))
 		first += from.count
 	}
 }

@@ -118,10 +118,10 @@ KERNEL(route_starts, IN(int, start) VAL(int, runs) OUT(int, starts))
   FOR_EACH(r) starts[r] = start[r * runs];
 END_KERNEL
 
-KERNEL(shift_records, OUT(coord, records) VAL(int, stride) IN(int, route) IN(coord, routes))
+KERNEL(shift_records, OUT(coord, records) VAL(int, stride) IN(int, route) VAL(int, first) IN(coord, routes))
   FOR_EACH(k) {
     GLOBAL coord *x = records + (int64)k * stride;
-    STORE3(x, 0, add3(LOAD3(x, 0), ROUTE_SHIFT(routes, route[k])));
+    STORE3(x, 0, add3(LOAD3(x, 0), ROUTE_SHIFT(routes, route[first + k])));
   }
 END_KERNEL
 

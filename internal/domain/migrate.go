@@ -5,13 +5,14 @@ import (
 	"slices"
 
 	"github.com/lmp-go/lmp-go/atom"
+	"github.com/lmp-go/lmp-go/geom"
 	"github.com/lmp-go/lmp-go/gpuaccel"
 	"github.com/lmp-go/lmp-go/internal/raw"
 )
 
 // Migration is the state in which Migrate leaves the store. Sorting by Zone drops what has gone.
 type Migration struct {
-	Zone  *gpuaccel.Buffer // 0 in the interior, 1 at the border, negative if gone
+	Zone  *gpuaccel.Buffer // negative if gone; else 0, or with two zones 1 at the border
 	Zones int
 	Kept  int
 	Lost  []int64 // the IDs of particles that left the box
@@ -27,7 +28,7 @@ func (d *Domain) Migrate() (Migration, error) {
 			return m, err
 		}
 	}
-	if len(d.plan.routes) > 0 {
+	if len(d.plan.routes) > 0 && !d.SharesDevice() {
 		m.Zones = 2
 	}
 	d.timer.Enter(gpuaccel.Pack)
@@ -52,7 +53,11 @@ func (d *Domain) Migrate() (Migration, error) {
 
 // zoneArgs are ZONE_PARAMETERS.
 func (d *Domain) zoneArgs() gpuaccel.Args {
-	return gpuaccel.Args{d.boxArgs(), vectorArgs(d.plan.interiorLo), vectorArgs(d.plan.interiorHi), d.zone}
+	lo, hi := d.plan.interiorLo, d.plan.interiorHi
+	if d.SharesDevice() { // there is no message to overlap, and one zone keeps neighbors closer in memory
+		lo, hi = geom.Vec3{-anywhere, -anywhere, -anywhere}, geom.Vec3{anywhere, anywhere, anywhere}
+	}
+	return gpuaccel.Args{d.boxArgs(), vectorArgs(lo), vectorArgs(hi), d.zone}
 }
 
 func (d *Domain) findLeavers() (rows, owners []int32, err error) {

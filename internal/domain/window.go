@@ -12,19 +12,21 @@ import (
 // window lets ranks that all share one GPU read each other's halos where they were packed. The
 // ranks meet once a step, between packing and reading, so two halves used in turn are enough.
 type window struct {
-	usable bool
-	own    *gpuaccel.Buffer
-	others []*gpuaccel.Buffer // by rank
-	starts []int64            // of this rank's ghosts, in each rank's message
-	half   int                // ghosts that each half holds, on every rank
-	turn   int
+	usable      bool
+	own         *gpuaccel.Buffer
+	others      []*gpuaccel.Buffer // by rank
+	starts      []int64            // of this rank's ghosts, in each rank's message
+	half        int                // ghost records that each half holds, on every rank
+	recordBytes int
+	turn        int
 }
 
 func newWindow(comm *mpi.Comm, device *gpuaccel.Device) window {
 	node, _ := os.Hostname()
 	place := []byte(node + " " + device.Info().PCI)
 	elsewhere := func(other []byte) bool { return !bytes.Equal(other, place) }
-	return window{usable: !slices.ContainsFunc(comm.Gather(place), elsewhere) && comm.Size() > 1, own: device.NewBuffer(gpuaccel.Int32)}
+	return window{usable: !slices.ContainsFunc(comm.Gather(place), elsewhere) && comm.Size() > 1 && device.Info().GPU,
+		own: device.NewBuffer(gpuaccel.Int32)}
 }
 
 // fit makes room for the ghosts that go to each rank, of `size` bytes each. It is collective. If the
@@ -38,9 +40,9 @@ func (w *window) fit(comm *mpi.Comm, device *gpuaccel.Device, counts []int64, si
 		starts[rank], total = total, total+count
 	}
 	w.starts = comm.Transpose(starts)
-	if most := int(comm.Largest(total)); most >= w.half {
+	if most := int(comm.Largest(total)); most+1 >= w.half {
 		w.shut(comm)
-		w.half = most + most/4 + 1024
+		w.half, w.recordBytes = most+most/4+1024, size
 		w.own.Reserve(2 * w.half * size / 4)
 		failed := 0
 		for rank, handle := range comm.Gather(w.own.Export()) {
@@ -58,6 +60,14 @@ func (w *window) fit(comm *mpi.Comm, device *gpuaccel.Device, counts []int64, si
 	}
 }
 
+// next turns to the other half, and returns its first item, counting in items of `size` bytes.
+func (w *window) next(size int) int {
+	w.turn = 1 - w.turn
+	return w.first(size)
+}
+
+func (w *window) first(size int) int { return (w.turn*w.half*w.recordBytes + size - 1) / size }
+
 func (w *window) shut(comm *mpi.Comm) {
 	for _, other := range w.others {
 		if other != nil && other != w.own {
@@ -65,6 +75,6 @@ func (w *window) shut(comm *mpi.Comm) {
 		}
 	}
 	w.others = nil
-	comm.Total(0) // every mapping is gone before its memory is
+	comm.Barrier() // every mapping is gone before its memory is
 	w.own.Free()
 }

@@ -77,7 +77,8 @@ type run struct {
 	segment     segment
 	builds      buildLog
 	sampler     sampler
-	interior    int // particles that meet no ghost; they come first
+	interior    int  // particles known to meet no ghost; they come first
+	waitedLast  bool // of all ranks, for the device
 }
 
 // longestSegment keeps the steps that kernels count within an int.

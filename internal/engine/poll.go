@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/lmp-go/lmp-go/geom"
 	"github.com/lmp-go/lmp-go/gpuaccel"
@@ -73,9 +74,11 @@ func (r *run) synchronize() (report gpuaccel.Report, err error) {
 	if r.helperFault != nil {
 		report = *r.helperFault
 	}
+	now := time.Now().UnixNano()
 	most := []int64{int64(report.Reasons & gpuaccel.RebuildDue), int64(report.Reasons & gpuaccel.ForceNotFinite),
-		-int64(report.Step), int64(report.PruneStep)}
+		-int64(report.Step), int64(report.PruneStep), now}
 	r.system.Comm.MaxInts(most)
+	r.waitedLast = most[4] == now
 	report = gpuaccel.Report{Reasons: gpuaccel.Reason(most[0] | most[1]), Step: int(-most[2]), PruneStep: int(most[3])}
 	return report, r.fault(report)
 }

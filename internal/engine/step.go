@@ -102,6 +102,9 @@ func (r *run) computeForces(due listWork) error {
 	}
 	prune, done := due.rebuild || due.prune, 0
 	if !due.rebuild {
+		if r.domain.SharesDevice() && !r.team.HasHelpers() {
+			defer r.takeTurn()()
+		}
 		if r.domain.HaloTakesTime() && !r.team.Active() {
 			done = r.interior
 			r.launchForces(0, done, mode, prune)
@@ -118,6 +121,19 @@ func (r *run) computeForces(due listWork) error {
 		r.helperFault = &gpuaccel.Report{Reasons: gpuaccel.ForceNotFinite, Step: r.status.Step()}
 	}
 	return r.atStep(err)
+}
+
+// takeTurn lets the rank that last had a shared GPU queue its work first, which saves one switch
+// between processes, of some 130 µs. The function that it returns ends the turn.
+func (r *run) takeTurn() func() {
+	if !r.waitedLast {
+		r.system.Comm.Barrier()
+		return func() {}
+	}
+	return func() {
+		r.system.Atoms.Device().Flush()
+		r.system.Comm.Barrier()
+	}
 }
 
 func (r *run) launchForces(begin, end int, mode pair.Mode, prune bool) {

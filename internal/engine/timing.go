@@ -100,7 +100,7 @@ func cpuSeconds() float64 {
 func (r *run) startMeter() *meter {
 	s := r.system
 	r.team.HostWork()
-	s.Comm.Total(0) // the ranks start together
+	s.Comm.Barrier() // the ranks start together
 	s.Clock.Run.Started = time.Now()
 	return &meter{start: s.Clock.Run.Started, waited: s.Comm.Waited(), cpu: cpuSeconds(), traffic: r.domain.Traffic(),
 		counters: s.Atoms.Device().Counters()}
@@ -108,7 +108,7 @@ func (r *run) startMeter() *meter {
 
 func (m *meter) stop(r *run) (stats Statistics, err error) {
 	s := r.system
-	s.Comm.Total(0)
+	s.Comm.Barrier()
 	counters, traffic := s.Atoms.Device().Counters(), r.domain.Traffic()
 	stats = Statistics{
 		Loop: time.Since(m.start).Seconds(), Output: m.output.Seconds(),

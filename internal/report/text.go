@@ -120,7 +120,7 @@ func (r *Run) DeviceBlock() string {
 	fmt.Fprintf(&text, "Average split:   %.4f.\nMax Mem / Proc:  %.2f MB.\n%s", r.spread(func(k Rank) float64 { return k.Split }).mean,
 		r.spread(func(k Rank) float64 { return gpuaccel.Megabytes(k.PeakMemory) }).most, rule)
 	if r.SharedDevice {
-		text.WriteString("Ranks share a device, so each rank's times include the others' turns.\n")
+		text.WriteString("Ranks share a device, so each rank's times include the others' turns. One rank for each GPU is faster.\n")
 	}
 	return text.String()
 }
