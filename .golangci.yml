@@ -2,6 +2,9 @@ version: "2"
 linters:
   default: standard
   enable: [errorlint, gocritic, misspell, revive, unconvert, unparam]
+  settings:
+    gocritic:
+      disabled-checks: [dupSubExpr, underef] # both fire on the code that cgo generates
   exclusions:
     presets: [std-error-handling]
 formatters:

@@ -32,11 +32,12 @@ test:
 	@$(MAKE) --no-print-directory build go-test
 
 test-gpu: build
-	LMP_GO_TEST_GPU=1 LMP_GO_BIN=$(CURDIR)/bin/lmp-go $(GO) test -count=1 -p 1 -tags '$(TAGS) $(if $(CUDA_INCLUDE),cuda)' ./...
+	LMP_GO_TEST_GPU=1 LMP_GO_BIN=$(CURDIR)/bin/lmp-go $(GO) test -count=1 -timeout 30m -p 1 -tags '$(TAGS) $(if $(CUDA_INCLUDE),cuda)' ./...
 
 .PHONY: go-test
 go-test:
-	$(GO) test -count=1 -tags '$(TAGS)' ./...
+	$(GO) test -count=1 -timeout 30m -tags '$(TAGS)' ./...
+	$(GO) test -count=1 ./mpi
 
 bench: build
 	$(GO) run ./bench $(BENCH)

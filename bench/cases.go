@@ -70,6 +70,12 @@ func gpuTrials() []trial {
 	for _, t := range []trial{gpu("opencl", "gb", 2), gpu("opencl", "gb", 4), gpu("opencl", "lj", 20), gpu("opencl", "lj", 64)} {
 		trials = append(trials, t, t.with("--backend opencl"))
 	}
+	for _, t := range []trial{gpu("timer", "gb", 2), gpu("timer", "lj", 10), gpu("timer", "lj", 64)} {
+		if t.Size < 64 {
+			t.Steps = 20_000
+		}
+		trials = append(trials, t, t.adding("timer off", "timer off"))
+	}
 	shared, split := gpu("sharing", "gb", 6), gpu("gpu-split", "gb", 4)
 	trials = append(trials, shared, shared.with("").on(4), shared.with("--gpus 0,0"), split, split.with("-pk gpu 1 split -1"))
 	gb, lj := gpu("dump", "gb", 6), gpu("dump", "lj", 64)

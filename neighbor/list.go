@@ -91,7 +91,7 @@ func (l *List) Reach(space Space) float64 {
 	if l.radius > 0 {
 		return l.radius
 	}
-	return space.Hi.Sub(space.Lo).Norm() / 16
+	return space.Hi.Sub(space.Lo).Norm() / math.Cbrt(float64(1+l.atoms.Len()))
 }
 
 func (l *List) particles() particles {
@@ -166,7 +166,11 @@ func (l *List) Built() *gpuaccel.Buffer { return l.built }
 
 // Args are LIST_PARAMETERS and NEAR_PARAMETERS.
 func (l *List) Args() gpuaccel.Args {
-	return gpuaccel.Args{l.rows.sliceStart, l.rows.entries, l.rows.counts, l.near.share, l.near.entries, l.near.counts}
+	near := gpuaccel.Args{l.near.entries, l.near.counts}
+	if !l.near.current {
+		near = gpuaccel.Args{nil, nil}
+	}
+	return gpuaccel.Args{l.rows.sliceStart, l.rows.entries, l.rows.counts, l.near.share, near}
 }
 
 // Motion returns MOTION_PARAMETERS, given a status's. With check, a particle that has gone half the

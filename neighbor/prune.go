@@ -14,6 +14,7 @@ type nearRows struct {
 	module                     *gpuaccel.Module // nil without pruning
 	skin                       float64
 	share                      int
+	current                    bool // pruned since the last build
 	entries, counts, positions *gpuaccel.Buffer
 	radii2                     *gpuaccel.Buffer
 }
@@ -48,7 +49,7 @@ func (n *nearRows) configure(d *gpuaccel.Device, types int, o Options) {
 }
 
 func (n *nearRows) reserve(full *rows, owned int) {
-	if n.module == nil {
+	if n.current = false; n.module == nil {
 		return
 	}
 	if entries := full.entries.Len() * n.share / wholeShare; entries > n.entries.Len() {
@@ -62,10 +63,12 @@ func (n *nearRows) reserve(full *rows, owned int) {
 // Prunes reports whether there is a pruned list.
 func (l *List) Prunes() bool { return l.near.module != nil }
 
-// Prune queues the pruning of the rows of particles [begin, end). It must come before each use of
-// them. Unless it is forced, as it must be after a build, it acts only if Motion found it due.
+// Prune queues the pruning of the rows of particles [begin, end). Unless it is forced, it acts only
+// if Motion found it due, so it must come before each use of the rows. After a build the full list
+// is used until a forced Prune. Every rank and device must prune on the same steps.
 func (l *List) Prune(begin, end int, forced bool, status *gpuaccel.Status) {
-	if n, packed := &l.near, l.atoms.Packed(); l.Prunes() {
+	if n, packed := &l.near, l.atoms.Packed(); l.Prunes() && (forced || n.current) {
+		n.current = true
 		n.module.Kernel("prune").LaunchRange(begin*l.Lanes(), end*l.Lanes(), l.Args(), packed.Position, packed.Frame,
 			n.positions, n.radii2, l.atoms.Types(), forced, status.At(gpuaccel.Forcing))
 	}

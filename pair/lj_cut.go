@@ -31,10 +31,10 @@ func (s *ljCut) Potential(types []Type, m Modifiers) (*Potential, error) {
 	return p, s.table.each(p, len(types), m, func(i, j int, w well) {
 		p.table = append(p.table, w.cutoff*w.cutoff, w.sigma*w.sigma, 4*w.epsilon, w.offset(m))
 		if m.Tail && w.cutoff > 0 {
-			z3 := math.Pow(w.sigma/w.cutoff, 3)
-			c := math.Pi * float64(types[i-1].Count) * float64(types[j-1].Count) * w.epsilon * math.Pow(w.sigma, 3)
-			p.TailEnergy += 8 * c * (z3*z3*z3/9 - z3/3)
-			p.TailPressure += 16 * c * (2*z3*z3*z3/9 - z3/3)
+			z3 := cube(w.sigma / w.cutoff)
+			c := math.Pi * float64(types[i-1].Count) * float64(types[j-1].Count) * w.epsilon * cube(w.sigma)
+			p.TailEnergy += 8 * c * (cube(z3)/9 - z3/3)
+			p.TailPressure += 16 * c * (2*cube(z3)/9 - z3/3)
 		}
 	})
 }

@@ -29,10 +29,12 @@ func (m Mixing) distance(a, b float64) float64 {
 func (m Mixing) mix(a, b well) well {
 	mixed := well{math.Sqrt(a.epsilon * b.epsilon), m.distance(a.sigma, b.sigma), m.distance(a.cutoff, b.cutoff)}
 	if m == SixthPower && mixed.sigma > 0 {
-		mixed.epsilon *= math.Pow(a.sigma*b.sigma, 3) / math.Pow(mixed.sigma, 6)
+		mixed.epsilon *= cube(a.sigma * b.sigma / (mixed.sigma * mixed.sigma))
 	}
 	return mixed
 }
+
+func cube(x float64) float64 { return x * x * x }
 
 // well is the part of the coefficients that mixes.
 type well struct{ epsilon, sigma, cutoff float64 }

@@ -69,17 +69,17 @@ func (m model) interact(i, j particle) (energy float64, force, torque geom.Vec3)
 	}
 	shapeI, wellI := i.turned(i.shape, 2), i.turned(i.wells, -1/m.mu)
 	inverseG := inverseOfSum(shapeI, j.turned(j.shape, 2))
-	kappa, iota := times(inverseG, r), times(inverseOfSum(wellI, j.turned(j.wells, -1/m.mu)), r)
+	kappa, ell := times(inverseG, r), times(inverseOfSum(wellI, j.turned(j.wells, -1/m.mu)), r)
 	contact := distance * math.Sqrt(2/r.Dot(kappa))
 	rho := m.sigma / (distance - contact + m.gamma*m.sigma)
-	strength := m.epsilon * math.Pow(2*i.size()*j.size()*mat.Det(inverseG), m.upsilon/2) * math.Pow(2*r.Dot(iota)/r.Dot(r), m.mu)
+	strength := m.epsilon * math.Pow(2*i.size()*j.size()*mat.Det(inverseG), m.upsilon/2) * math.Pow(2*r.Dot(ell)/r.Dot(r), m.mu)
 	energy = 4 * strength * (math.Pow(rho, 12) - math.Pow(rho, 6))
 	slope := 24 * strength * (2*math.Pow(rho, 13) - math.Pow(rho, 7)) / m.sigma
-	alpha, beta := slope*contact/r.Dot(kappa), 2*m.mu*energy/r.Dot(iota)
-	force = kappa.Scale(-alpha).Add(iota.Scale(beta)).Sub(r.Scale((slope*(distance-contact) + 2*m.mu*energy) / r.Dot(r)))
+	alpha, beta := slope*contact/r.Dot(kappa), 2*m.mu*energy/r.Dot(ell)
+	force = kappa.Scale(-alpha).Add(ell.Scale(beta)).Sub(r.Scale((slope*(distance-contact) + 2*m.mu*energy) / r.Dot(r)))
 	var p mat.Dense
 	p.Mul(shapeI, inverseG)
 	twist := geom.Vec3{p.At(1, 2) - p.At(2, 1), p.At(2, 0) - p.At(0, 2), p.At(0, 1) - p.At(1, 0)}
-	torque = kappa.Cross(times(shapeI, kappa)).Scale(alpha).Sub(iota.Cross(times(wellI, iota)).Scale(beta)).Add(twist.Scale(m.upsilon * energy))
+	torque = kappa.Cross(times(shapeI, kappa)).Scale(alpha).Sub(ell.Cross(times(wellI, ell)).Scale(beta)).Add(twist.Scale(m.upsilon * energy))
 	return energy, force, torque
 }

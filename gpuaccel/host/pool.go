@@ -9,7 +9,7 @@ import (
 const (
 	smallestChunk = 64
 	// Waking a sleeping thread takes longer than many kernels, so a worker first polls this long.
-	pollTime = 200 * time.Microsecond
+	pollTime = time.Millisecond
 )
 
 // pool shares a range of indices among threads, the caller's included.
@@ -67,7 +67,7 @@ func (p *pool) run(begin, end int, body func(begin, end int)) {
 		body(begin, end)
 		return
 	}
-	j := &job{body: body, chunk: max(smallestChunk, n/(32*threads)), shares: make([]share, threads)}
+	j := &job{body: body, chunk: max(smallestChunk, n/(128*threads)), shares: make([]share, threads)}
 	j.remaining.Store(int64(n))
 	for t := range j.shares {
 		j.shares[t].next.Store(int64(begin + n*t/threads))

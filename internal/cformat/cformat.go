@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"regexp"
 	"strconv"
-	"strings"
 )
 
 // Format is one conversion, with any text around it.
@@ -23,7 +22,7 @@ func Parse(text string) (Format, error) {
 		return Format{}, fmt.Errorf("%q is not a format with one conversion, such as %%g or %%d", text)
 	}
 	f := Format{verb: m[4][0], precision: 6, plain: m[1]+m[2]+m[5] == ""}
-	if strings.Contains("iu", m[4]) {
+	if f.verb == 'i' || f.verb == 'u' {
 		f.verb = 'd'
 	}
 	if m[3] != "" {

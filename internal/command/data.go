@@ -47,14 +47,15 @@ func readData(s *Session, a *args) {
 	reader := datafile.NewReader(path, file)
 	header := must(reader.Header(mostTypes - extraTypes - target.TypeOffset))
 	lo, hi, types := header.Lo.Add(target.Shift), header.Hi.Add(target.Shift), header.Types+target.TypeOffset
-	if s.system == nil {
+	switch {
+	case s.system == nil:
 		if types+extraTypes == 0 {
 			refuse("%s has no \"atom types\" in its header. Its first line is a title, and is skipped", path)
 		}
 		s.makeBox(lo, hi, types+extraTypes)
-	} else if types > s.system.Atoms.Types() {
+	case types > s.system.Atoms.Types():
 		refuse("%s needs %d types, but the box has %d; reserve them with extra/atom/types", path, types, s.system.Atoms.Types())
-	} else {
+	default:
 		box := s.system.Box
 		for axis := range lo {
 			box.Lo[axis], box.Hi[axis] = min(box.Lo[axis], lo[axis]), max(box.Hi[axis], hi[axis])

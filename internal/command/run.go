@@ -83,8 +83,8 @@ func (s *Session) runTo(span system.Run, post bool) {
 
 	r := must(report.Gather(sys, stats, s.request.Place.Node, s.settings.ListBuilder != nil))
 	s.record(r)
-	text, tables := r.LoopLine(), s.timing == "normal" || s.timing == "full"
-	if post && s.timing != "off" {
+	text, tables := r.LoopLine(), s.settings.Timing == "normal" || s.settings.Timing == "full"
+	if post && s.settings.Timing != "off" {
 		text += r.Performance(s.units, sys.Clock.Dt)
 	}
 	if post && tables {

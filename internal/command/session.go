@@ -68,7 +68,6 @@ type simulation struct {
 	system        *system.System // nil until there is a box
 	engine        *engine.Engine // nil until it is needed
 	settings      engine.Settings
-	timing        string
 	pair          pairState
 	fixes         []namedFix
 	scope         *quantity.Scope
@@ -114,8 +113,8 @@ func (s *Session) reset() error {
 	periodic := [2]geom.Face{geom.Periodic, geom.Periodic}
 	s.simulation = simulation{
 		request: s.options.Device, members: team.Members{Split: 1}, dimension: 3, faces: [3][2]geom.Face{periodic, periodic, periodic},
-		lattice: lattice.None(1), regions: map[string]namedRegion{}, timing: "normal", thermo: output.NewThermo("one", nil),
-		settings: engine.Settings{Schedule: neighbor.Schedule{Every: 1, Check: true}},
+		lattice: lattice.None(1), regions: map[string]namedRegion{}, thermo: output.NewThermo("one", nil),
+		settings: engine.Settings{Timing: "normal", Schedule: neighbor.Schedule{Every: 1, Check: true}},
 		scope: &quantity.Scope{Clock: &system.Clock{}, Variables: &s.interpreter.Variables, Computes: map[string]compute.Compute{},
 			Fixes:   s.findFix,
 			Spacing: func() geom.Vec3 { return s.lattice.Spacing }, Thermo: quantity.DefaultThermoChoices()},

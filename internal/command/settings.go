@@ -21,7 +21,7 @@ func settingCommands() []command {
 		{"neigh_modify KEYWORD VALUE...", anyTime, neighModify, `'every N', 'delay N', 'check yes|no', 'once yes|no'. 'one', 'page', 'binsize' and 'cluster' have no effect: lists grow as needed.`},
 		{"timestep DT", anyTime, func(s *Session, a *args) { s.scope.Clock.SetDt(a.nonNegative()) }, `Sets the length of a step.`},
 		{"reset_timestep STEP [time TIME]", anyTime, resetTimestep, `Sets the step counter.`},
-		{"timer off|loop|normal|full|sync|nosync...", anyTime, timer, `'off' and 'loop' leave out the timing tables. 'normal' times a sample of the steps, and 'full' all of them.
+		{"timer off|loop|normal|full|sync|nosync...", anyTime, timer, `'off' and 'loop' leave out the timing events and tables. 'normal' times a sample of the steps, and 'full' all of them.
 'sync' and 'nosync' have no effect: waiting for other ranks is always counted under Comm.`},
 	}
 }
@@ -105,7 +105,7 @@ func resetTimestep(s *Session, a *args) {
 func timer(s *Session, a *args) {
 	for a.more() {
 		if word := a.choice("off", "loop", "normal", "full", "sync", "nosync"); !strings.HasSuffix(word, "sync") {
-			s.timing, s.settings.TimeEveryStep = word, word == "full"
+			s.settings.Timing = word
 		}
 	}
 }

@@ -39,12 +39,12 @@ func New(s *system.System, grid domain.Grid, members team.Members) *Engine {
 
 // Settings are a script's choices of how to run.
 type Settings struct {
-	Skin          float64
-	Schedule      neighbor.Schedule
-	GhostCutoff   float64          // ghosts reach at least this far
-	ListBuilder   *gpuaccel.Device // the host, if it builds the lists
-	Lanes         int              // GPU threads a particle, or zero to choose
-	TimeEveryStep bool
+	Skin        float64
+	Schedule    neighbor.Schedule
+	GhostCutoff float64          // ghosts reach at least this far
+	ListBuilder *gpuaccel.Device // the host, if it builds the lists
+	Lanes       int              // GPU threads a particle, or zero to choose
+	Timing      string           // as in the timer command; empty is normal
 }
 
 // Output is what a run writes.

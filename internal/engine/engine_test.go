@@ -113,7 +113,7 @@ func TestOrdinaryStepsStayOnTheDevice(t *testing.T) {
 func TestTheSameRunGivesTheSameBits(t *testing.T) {
 	testenv.EachDevice(t, func(t *testing.T, d *gpuaccel.Device) {
 		a, b, timed := fluid(d, 10, geom.Vec3{}), fluid(d, 10, geom.Vec3{}), checked()
-		timed.TimeEveryStep = true
+		timed.Timing = "full"
 		run(t, a, 150, checked(), true)
 		run(t, b, 150, timed, true)
 		if a.Tally != b.Tally || !slices.Equal(a.Atoms.X.Read(), b.Atoms.X.Read()) || a.Clock.Run.Builds < 5 {

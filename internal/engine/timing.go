@@ -39,7 +39,10 @@ type sampler struct {
 func newSampler(r *run) sampler {
 	atoms, clock := r.system.Atoms, r.system.Clock
 	s := sampler{timer: r.timer, first: clock.Step, last: clock.Run.Last, steps: 1, builds: 1}
-	if r.TimeEveryStep || atoms.Device().Info().IsHost() {
+	if r.Timing == "off" || r.Timing == "loop" {
+		s.timer = atoms.Device().NewTimer() // the run's own then keeps its weight of zero
+	}
+	if r.Timing == "full" || atoms.Device().Info().IsHost() {
 		return s
 	}
 	// The events of a step cost about 10 µs, so take one sample in 2 ms of a fast GPU's work.

@@ -96,7 +96,8 @@ func (in *Interpreter) load(path string) (*source, error) {
 	}
 	defer file.Close()
 	s := &source{name: path, input: files.NewLines(file)}
-	for _, more := s.line(); more; _, more = s.line() {
+	for more := true; more; {
+		_, more = s.line()
 	}
 	if err := s.input.Err(); err != nil {
 		return nil, &Error{File: path, Line: s.next + 1, Err: err}

@@ -102,9 +102,10 @@ func (v *Variables) reference(text string) (value string, length int, err error)
 		return value, len(name) + 2, err
 	case text[0] == '(':
 		for depth := 0; length < len(text); length++ {
-			if text[length] == '(' {
+			switch text[length] {
+			case '(':
 				depth++
-			} else if text[length] == ')' {
+			case ')':
 				if depth--; depth == 0 {
 					value, err = v.immediate(text[1:length])
 					return value, length + 1, err

@@ -41,23 +41,23 @@ func newHelper(owner *atom.Store, d *gpuaccel.Device) *helper {
 	return h
 }
 
-// cover makes sure that the list has the helper's particles, and reports whether it built one. It
-// builds from the positions of the owner's last rebuild, so the list runs out when the owner's does.
-func (h *helper) cover(owner *atom.Store, ownerList *neighbor.List, space neighbor.Space, margin int) (bool, error) {
+// cover makes sure that the list has the helper's particles.
+// It builds from the positions of the owner's last rebuild, so the list runs out when the owner's does.
+func (h *helper) cover(owner *atom.Store, ownerList *neighbor.List, space neighbor.Space, margin int) error {
 	if h.copied && h.work.begin >= h.listed.begin && h.work.end <= h.listed.end {
-		return false, nil
+		return nil
 	}
 	if all := owner.Len() + owner.Ghosts(); !h.copied {
 		h.atoms.Resize(owner.Len(), owner.Ghosts())
 		h.in[0].Start(ownerList.Built(), 0, 3*all)
 		h.in[1].Start(owner.Type.Device(), 0, all)
 		if err := errors.Join(h.in[0].Finish(h.atoms.X.Device()), h.in[1].Finish(h.atoms.Type.Device())); err != nil {
-			return false, err
+			return err
 		}
 		h.atoms.Pack(space.Periods(), ownerList.Reach(space)) // for the frame; each step brings the values
 	}
 	h.copied, h.listed = true, span{max(0, h.work.begin-margin), min(owner.Len(), h.work.end+margin)}
-	return true, h.list.BuildRange(h.listed.begin, h.listed.end, space, h.status)
+	return h.list.BuildRange(h.listed.begin, h.listed.end, space, h.status)
 }
 
 // links is 2 if there are orientations and torques, else 1.

@@ -174,8 +174,7 @@ func (t *Team) Compute(space neighbor.Space, mode pair.Mode, prune bool) (finite
 	}
 	o.Timer.Enter(gpuaccel.HostNeighbor)
 	for _, h := range working {
-		built, err := h.cover(o.Atoms, o.List, space, margin)
-		if prune = prune || built; err != nil { // all pruned lists must date from one step
+		if err := h.cover(o.Atoms, o.List, space, margin); err != nil {
 			return false, err
 		}
 	}

@@ -1,0 +1,16 @@
+//go:build !mpi
+
+package mpi
+
+import "testing"
+
+func TestABuildWithoutMPIRefusesSeveralRanks(t *testing.T) {
+	t.Setenv("OMPI_COMM_WORLD_SIZE", "2")
+	if _, err := Start(); err == nil {
+		t.Error("each of two ranks would run the whole job")
+	}
+	t.Setenv("OMPI_COMM_WORLD_SIZE", "1")
+	if comm, err := Start(); err != nil || comm.Size() != 1 {
+		t.Errorf("one rank gives %v", err)
+	}
+}
