@@ -92,7 +92,7 @@ func cpuTrials() (trials []trial) {
 	for _, t := range []trial{host("cpu", "gb", 1, 100), host("cpu", "lj", 20, 200), host("cpu", "rods", 1, 100), host("cpu", "solvent", 2, 100)} {
 		trials = append(trials, t, t.inDouble())
 	}
-	for _, t := range []trial{host("cores", "gb", 2, 100), host("cores", "lj", 30, 200)} {
+	for _, t := range []trial{host("cores", "gb", 2, 100), host("cores", "lj", 20, 600)} {
 		trials = append(trials, t, t.with("--threads 2"), t.with("").on(2))
 	}
 

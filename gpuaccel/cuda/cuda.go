@@ -115,8 +115,11 @@ func (s *stream) Close() {
 func (s *stream) Alloc(bytes int) (driver.Memory, error) {
 	var memory cu.DevicePtr
 	err := s.call(func() (err error) {
-		memory, err = cu.MemAlloc(int64(bytes))
-		return err
+		if memory, err = cu.MemAlloc(int64(bytes)); err != nil {
+			return err
+		}
+		// Batched loads read, and ignore, padding that nothing wrote. compute-sanitizer would report it.
+		return cu.MemsetD8Async(memory, 0, int64(bytes), s.stream)
 	})
 	return driver.Memory(memory), err
 }

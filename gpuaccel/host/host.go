@@ -4,10 +4,16 @@ package host
 /*
 #cgo CFLAGS: -I${SRCDIR}/../../internal/dialect
 #include <stdlib.h>
-#include <string.h>
+#include <sys/mman.h>
 #include "host_unit.h"
 
-static uintptr_t allocate(size_t bytes) { return (uintptr_t)aligned_alloc(64, (bytes + 63) / 64 * 64); }
+// Large buffers ask for huge pages, since gathers would otherwise miss the TLB.
+static uintptr_t allocate(size_t bytes) {
+	const size_t huge = 2 << 20, unit = bytes >= huge ? huge : 64, size = (bytes + unit - 1) / unit * unit;
+	void *memory = aligned_alloc(unit, size);
+	if (memory && unit == huge) madvise(memory, size, MADV_HUGEPAGE);
+	return (uintptr_t)memory;
+}
 static void *address(uintptr_t memory) { return (void *)memory; }
 static void run(void *entry, const uint64_t *arguments, int begin, int end) {
 	((void (*)(const HostArgument *, int, int))entry)((const HostArgument *)arguments, begin, end);
