@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"math/bits"
 	"syscall"
 	"time"
 
@@ -29,7 +30,7 @@ const (
 	fromRebuild
 )
 
-// sampler times one step in `steps`, and one rebuild in `builds`, and gives each their weight.
+// sampler times one step in `steps`, and one rebuild in up to `builds`, and gives each their weight.
 type sampler struct {
 	timer         *gpuaccel.Timer
 	first, last   int64
@@ -45,17 +46,17 @@ func newSampler(r *run) sampler {
 	if r.Timing == "full" || atoms.Device().Info().IsHost() {
 		return s
 	}
-	// The events of a step cost about 10 µs, so take one sample in 2 ms of a fast GPU's work.
-	stepNanoseconds := 8000 + r.system.Count/int64(r.system.Comm.Size())/3
+	// A sample costs some 10 µs in events and, in a small system, more by breaking up a graph.
+	stepNanoseconds, interval := 8000+r.system.Count/int64(r.system.Comm.Size())/3, int64(2*time.Millisecond)
 	if r.Potential.Costly {
 		stepNanoseconds *= 3
 	}
-	s.steps = max(1, min(2_000_000/stepNanoseconds, (s.last-s.first)/4))
+	if stepNanoseconds < 50_000 {
+		s.builds, interval = 32, 5*interval
+	}
+	s.steps = max(1, min(interval/stepNanoseconds, (s.last-s.first)/4))
 	for s.steps%2 == 0 || s.steps%5 == 0 {
 		s.steps++ // out of step with round intervals of output and rebuilding
-	}
-	if stepNanoseconds < 50_000 {
-		s.builds = 7
 	}
 	return s
 }
@@ -76,11 +77,10 @@ func (s sampler) step(step int64, p part) {
 }
 
 func (s sampler) rebuild(step, earlier int64) {
-	var weight int64
-	if earlier < s.builds {
-		weight = 1
-	} else if earlier%s.builds == s.builds/2 {
-		weight = s.builds
+	// The gap between samples doubles as builds go by, so that a short run still has several.
+	weight := min(s.builds, 1<<max(0, bits.Len64(uint64(earlier))-2))
+	if earlier%weight != weight/2 {
+		weight = 0
 	}
 	s.timer.Weigh(float64(weight), s.tag(step, fromRebuild))
 }
