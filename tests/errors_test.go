@@ -44,6 +44,7 @@ func TestBadScripts(t *testing.T) {
 		"include":         {"\ninclude missing", `in:2: .*missing: no such file`},
 		"dump folder":     {melt + "dump 1 all atom 1 no/such/folder\nrun 1", `in:11: .*no/such/folder`},
 		"full disk":       {melt + "dump 1 all atom 1 /dev/full\nrun 5", `no space left`},
+		"one rank alone":  {melt + "log /dev/full\nrun 5", `no space left`},
 		"format":          {melt + "thermo_modify format float %s", `in:10: .*"%s"`},
 		"stale energy":    {melt + `print "$(pe)"`, `in:10: .*run 0`},
 		"too many":        {melt + "replicate 9999 9999 9999", `in:10: .*too many`},

@@ -41,6 +41,32 @@ func TestFlags(t *testing.T) {
 	}
 }
 
+func TestHousekeepingCommands(t *testing.T) {
+	j := script(`newton off
+atom_modify sort 100 2.0 map array
+processors * 1 2
+comm_modify cutoff 5 vel yes
+include system
+echo none
+log second.log
+timer loop
+thermo_style multi
+run 2
+log second.log append
+timer full
+thermo_style yaml
+run 2`).on(2)
+	j.files["system"] = melt
+	r := j.run(t)
+	contains(t, r.file("log.lammps"), "1 by 1 by 2 MPI processor grid", "pair_coeff 1 1 1 1")
+	loop, full, _ := strings.Cut(r.file("second.log"), "---\nkeywords")
+	contains(t, loop, `------------ Step              2 ----- CPU = +\S+ \(sec\) -------------\nTotEng   =        -4.12\d\d KinEng   = `, `Nghost: +2\d\d\d ave`)
+	contains(t, full, `\['Step', 'Temp', .*\ndata:\n  - \[2, .*\n  - \[4, .*, \]\n\.\.\.\nLoop time`, "MPI task timing breakdown")
+	if strings.Contains(loop, "breakdown") || strings.Contains(loop, "thermo_style") {
+		t.Errorf("timer loop or echo none had no effect:\n%s", loop)
+	}
+}
+
 func (r result) timing() []report.Run {
 	var file struct{ Runs []report.Run }
 	testenv.Must(r.t, json.Unmarshal([]byte(r.file("timing.json")), &file))
@@ -103,6 +129,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	const path = "../testdata/core/gb-data-file.in"
 	for name, mangle := range map[string]func(string) string{
 		"Windows":  func(s string) string { return "\ufeff" + strings.ReplaceAll(s, "\n", "\r\n") },
+		"old Mac":  func(s string) string { return strings.ReplaceAll(s, "\n", "\r") },
 		"tabs":     func(s string) string { return strings.TrimSpace(strings.ReplaceAll(s, " ", "\t")) },
 		"comments": func(s string) string { return strings.ReplaceAll(s, "\n", " # Größe\n\n") },
 	} {

@@ -2,6 +2,7 @@ package files
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -20,7 +21,16 @@ type Lines struct{ *bufio.Scanner }
 func NewLines(r io.Reader) Lines {
 	scanner := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
 	scanner.Buffer(nil, LongestLine)
+	scanner.Split(scanLines)
 	return Lines{scanner}
+}
+
+// scanLines also ends a line at a lone CR, or a script with those would be one long comment.
+func scanLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	if end := bytes.IndexAny(data, "\r\n"); end >= 0 && end+1 < len(data) && data[end] == '\r' && data[end+1] != '\n' {
+		return end + 1, data[:end], nil
+	}
+	return bufio.ScanLines(data, atEOF)
 }
 
 // Err is the reason that Scan stopped, or nil at the end of the text.
