@@ -92,9 +92,7 @@ func (t *Timer) settle(n int) {
 	}
 	for i, m := range t.marks[:n] {
 		if m.phase != Untimed {
-			seconds, err := t.marks[i+1].event.event.SecondsSince(m.event.event)
-			t.device.fail(err)
-			t.times[m.phase] += m.weight * seconds
+			t.times[m.phase] += m.weight * t.marks[i+1].event.SecondsSince(m.event)
 		}
 		t.spare = append(t.spare, m.event)
 	}
