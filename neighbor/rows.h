@@ -4,8 +4,8 @@
 // slice, stored as tiles of four entries a row, so that a warp reads one tile with one load. On the
 // host a slice is one row. Either way a slice is as wide as the types in it need, and a row is
 // padded with the particle's own index. An index is below 2^29, which leaves an entry's top bits
-// for the kind of bond between the two particles; masking them costs a tenth of a Lennard-Jones
-// pair, so it belongs under an option.
+// for the kind of bond between the two particles; masking them adds several instructions to
+// every pair, so it belongs under an option.
 #ifndef ROWS_H
 #define ROWS_H
 
