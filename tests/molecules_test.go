@@ -173,14 +173,20 @@ func TestRigidBodiesReachTheirTemperature(t *testing.T) {
 	}
 }
 
-func TestAnglesThatMaySpanHalfTheBoxAreRefused(t *testing.T) {
-	const straight = "atom_style hybrid molecular ellipsoid\nread_data data\nreplicate $n $n $n\npair_style zero 4\npair_coeff * *\n" +
-		"bond_style zero\nbond_coeff 1 3.2\nangle_style harmonic\nangle_coeff 1 2 180\nrun 0\nprint \"bent by $(eangle:%.6f)\""
-	for _, ranks := range []int{0, 4} {
-		j := script(straight).on(ranks)
-		j.files["data"] = strings.Replace(read(t, "../inputs/data.mesogens"), "\n\nMasses", "\n0 0 0 xy xz yz\n\nMasses", 1)
-		j.with("-var n 1").refused(t, "its angles may span 8, which is over half")
-		contains(t, j.with("-var n 2").run(t).output, `bent by 0\.000000`)
+// The zigzag is 2.7 long, so in the small box its ends are nearer to each other's images than to each other.
+func TestLinksThatSpanOverHalfTheBoxAreAsInALargeOne(t *testing.T) {
+	t.Parallel()
+	zigzag := func(side float64) job {
+		data := molecule(side, []float64{1}, []int{1}, []geom.Vec3{{0.9, 1, 1}, {1.8, 1.4, 1}, {2.7, 1, 1.2}, {3.6, 1.3, 1.6}}, [][2]int{{1, 2}, {2, 3}, {3, 4}})
+		data = strings.Replace(data, "Masses", "0 0 0 xy xz yz\n2 angles\n1 angle types\n1 dihedrals\n1 dihedral types\nMasses", 1)
+		return withData("pair_style zero 1\npair_coeff * *\nbond_style harmonic\nbond_coeff 1 50 1\nangle_style harmonic\nangle_coeff 1 2 170\n"+
+			"dihedral_style opls\ndihedral_coeff 1 1 2 3 4\nfix 1 all nve\nthermo_style custom ebond eangle edihed\nthermo_modify format float %.15g\nrun 20\n"+dumpState,
+			data+"Angles\n1 1 1 2 3\n2 1 4 3 2\nDihedrals\n1 1 1 2 3 4\n")
+	}
+	want := zigzag(30).run(t).tables()
+	compare(t, zigzag(3).on(4).run(t).tables(), want, 1e-11)
+	for _, backend := range slices.Compact(backends(t)) {
+		compare(t, zigzag(3).with("--backend "+backend).run(t).tables(), want, 1e-11)
 	}
 }
 

@@ -1,10 +1,6 @@
 // Bonds, angles and dihedrals. Each particle works out every link that it is in, and keeps its own
 // force and an equal share of the energy and virial, so nothing is sent back.
 
-// As in links.go.
-#define LINK_TYPE(head) (((head) & 0xffffff) - 1)
-#define LINK_ROLE(head) ((head) >> 24)
-
 enum { HARMONIC, FENE, COSINE, COSINE_SERIES };
 
 // `table` has five coefficients a type. `held` has a bit for each of a particle's bonds, and then

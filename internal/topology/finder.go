@@ -27,6 +27,10 @@ func (f *Finder) Reach(distance float64) {
 
 // Find queues the search for each member of each entry; see partners.h.
 func (f *Finder) Find(step fix.Step, entries *atom.Field[int32], members int, partners *gpuaccel.Buffer) {
+	f.find(step, entries, members, false, partners)
+}
+
+func (f *Finder) find(step fix.Step, entries *atom.Field[int32], members int, links bool, partners *gpuaccel.Buffer) {
 	s, a := f.System, f.System.Atoms
 	module, all := build(s), a.Len()+a.Ghosts()
 	if f.first == nil {
@@ -41,7 +45,7 @@ func (f *Finder) Find(step fix.Step, entries *atom.Field[int32], members int, pa
 	}
 	each := entries.Count() / (members + 1)
 	partners.Reserve(a.Len() * each * members)
-	module.Kernel("find_partners").Launch(a.Len(), entries.Device(), each, members, partners, a.ID.Device(), f.first, f.buckets, f.next,
+	module.Kernel("find_partners").Launch(a.Len(), entries.Device(), each, members, links, partners, a.ID.Device(), f.first, f.buckets, f.next,
 		a.X.Device(), s.DeviceBox(), f.ghostAxes(), f.alarm.Args(s, step))
 }
 

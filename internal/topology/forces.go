@@ -2,7 +2,6 @@ package topology
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/lmp-go/lmp-go/atom"
 	"github.com/lmp-go/lmp-go/gpuaccel"
@@ -48,31 +47,12 @@ func (f *Forces) Prepare() error {
 }
 
 // ReachBonds makes ghosts go far enough for partners that are so many bonds apart.
-func (f *Forces) ReachBonds(n int) { f.Reach(f.span(n)) }
-
-func (f *Forces) span(bonds int) float64 { return float64(bonds) * f.Styles[Bond].longestBond() }
+func (f *Forces) ReachBonds(n int) { f.Reach(float64(n) * f.Styles[Bond].longestBond()) }
 
 // AfterRebuild implements fix.Indexer.
 func (f *Forces) AfterRebuild(step fix.Step) error {
 	for _, k := range f.active {
-		if err := f.checkSpan(k); err != nil {
-			return err
-		}
-		f.Find(step, f.System.Atoms.Links[k], k.Members()-1, f.partners[k])
-	}
-	return nil
-}
-
-// checkSpan fails if the ghost that is nearest to one end of a link may not be its other end.
-func (f *Forces) checkSpan(k Kind) error {
-	if k == Bond {
-		return nil
-	}
-	span, ghostAxes := f.span(k.Members()-1), f.ghostAxes()
-	for axis, height := range f.System.Box.Heights() {
-		if ghostAxes>>axis&1 != 0 && 2*span > height {
-			return fmt.Errorf("the box is %.4g wide along %c, and its %ss may span %.4g, which is over half of that. Use a larger box", height, "xyz"[axis], k, span)
-		}
+		f.find(step, f.System.Atoms.Links[k], k.Members()-1, true, f.partners[k])
 	}
 	return nil
 }

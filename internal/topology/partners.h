@@ -6,24 +6,30 @@ KERNEL(index_ids, IN(int64, id) OUT(int, first) VAL(int, buckets) OUT(int, next)
 END_KERNEL
 
 // Each entry is a head, which is zero if it is unused, and `members` differences of ID. It gets the
-// index of each member's nearest image, which must be within half the box.
-KERNEL(find_partners, IN(int, entries) VAL(int, entries_each) VAL(int, members) OUT(int, partners) IN(int64, id) IN(int, first) VAL(int, buckets)
-                      IN(int, next) IN(coord, x) IN(coord, box_values) VAL(int, ghost_axes) ALARM_PARAMETERS)
+// index of each member's nearest image, which must be within half the box. The entries of `links`
+// are walked outward from the particle's own place, and each member is nearest to the one before.
+KERNEL(find_partners, IN(int, entries) VAL(int, entries_each) VAL(int, members) VAL(int, links) OUT(int, partners) IN(int64, id) IN(int, first)
+                      VAL(int, buckets) IN(int, next) IN(coord, x) IN(coord, box_values) VAL(int, ghost_axes) ALARM_PARAMETERS)
   RETURN_IF_HALTED();
   const Box box = load_box(box_values);
   FOR_EACH(i) {
     for (int64 e = (int64)i * entries_each; e < (int64)(i + 1) * entries_each; e++) {
-      for (int m = 0; m < members; m++) {
-        const int offset = entries[e * (members + 1)] ? entries[e * (members + 1) + 1 + m] : 0;
+      const int head = entries[e * (members + 1)], before = links ? LINK_ROLE(head) : 0;
+      for (int k = 0, found = i; k < members; k++) {
+        const int m = k < before ? before - 1 - k : k, near = links && k != before ? found : i;
+        const int offset = head ? entries[e * (members + 1) + 1 + m] : 0;
         const int64 wanted = id[i] + offset;
-        int found = offset ? -1 : i;
+        found = offset ? -1 : i;
         for (int j = offset ? first[wanted & (buckets - 1)] - 1 : -1; j >= 0; j = next[j] - 1) {
           if (id[j] != wanted || (found >= 0 && j > found)) continue;
-          const vec3 s = ghost_axes ? in_edges(&box, sub3(LOAD3(x, j), LOAD3(x, i))) : zero3();
+          const vec3 s = ghost_axes ? in_edges(&box, sub3(LOAD3(x, j), LOAD3(x, near))) : zero3();
           if (!(ghost_axes & 1 && fabs(s.x) > R(0.5)) && !(ghost_axes & 2 && fabs(s.y) > R(0.5)) && !(ghost_axes & 4 && fabs(s.z) > R(0.5))) found = j;
         }
-        if (found < 0) RAISE_ALARM(id[i], wanted);
-        partners[e * members + m] = found < 0 ? i : found;
+        if (found < 0) {
+          RAISE_ALARM(id[i], wanted);
+          found = i;
+        }
+        partners[e * members + m] = found;
       }
     }
   }
