@@ -68,7 +68,7 @@ func TestRunningOutOfDeviceMemory(t *testing.T) {
 	script(melt).given("LMP_GO_MEMORY_MB=lots").refused(t, `LMP_GO_MEMORY_MB`)
 }
 
-func TestABadKernelCacheIsNamedAndCostsOnlyTime(t *testing.T) {
+func TestABadKernelCacheIsNamed(t *testing.T) {
 	t.Parallel()
 	for _, backend := range slices.Compact(backends(t))[1:] {
 		folder, j := t.TempDir(), script("region box block 0 1 0 1 0 1\ncreate_box 1 box").with("--backend "+backend)
@@ -81,6 +81,12 @@ func TestABadKernelCacheIsNamedAndCostsOnlyTime(t *testing.T) {
 		warns(folder, "")
 		entries, _ := filepath.Glob(filepath.Join(folder, "*[0-9a-f]"))
 		testenv.Must(t, os.Truncate(entries[0], 99))
+		strict := j.given("LMP_GO_STRICT_CACHE=1")
+		strict.flags = "LMP_GO_CACHE=" + folder + " " + strict.flags
+		strict.refused(t, `kernel cache has a damaged entry`)
+		strict.on(2).refused(t, `kernel cache has a damaged entry`)
+		strict.flags = strings.Replace(strict.flags, folder, filepath.Join(entries[0], "below"), 1)
+		strict.refused(t, `kernel cache cannot be written.*not a directory`)
 		warns(folder, "damaged entry")
 		warns(folder, "")
 		warns(filepath.Join(entries[0], "below"), "cannot be written")
@@ -91,7 +97,7 @@ func TestBlownUpSystemsStopWithTheStep(t *testing.T) {
 	t.Parallel()
 	const (
 		withIDs = `step \d+.* (particles?|atoms) \d+`
-		ofBox   = `step \d+: the box has collapsed`
+		ofBox   = `step \d+: the box has collapsed.* on particle [1-9]`
 	)
 	before := func(name, command string) string {
 		text, _, _ := strings.Cut(read(t, "../testdata/molecules/"+name+".in"), "\n"+command)

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"unicode/utf16"
 
+	"github.com/lmp-go/lmp-go/geom"
 	"github.com/lmp-go/lmp-go/gpuaccel/host"
 	"github.com/lmp-go/lmp-go/internal/raw"
 )
@@ -98,6 +99,7 @@ func shuffledLayout(clean string, random *rand.Rand) string {
 	return strings.Join(append([]string{blocks[0], blocks[2], blocks[1]}, sections...), "\n\n")
 }
 
+// LAMMPS and OVITO wrote their files. The third follows the layout of moltemplate, which did not write it.
 func TestDataFilesInEveryLayoutReadTheSame(t *testing.T) {
 	t.Parallel()
 	want := bent(cleanLayout(t)).run(t).particles()
@@ -110,6 +112,27 @@ func TestDataFilesInEveryLayoutReadTheSame(t *testing.T) {
 	for _, ranks := range []int{0, 0, 0, 0, 0, 3} {
 		compare(t, bent(shuffledLayout(cleanLayout(t), random)).on(ranks).run(t).particles(), want, 1e-12)
 	}
+}
+
+// The file's x, y and z are the clean one's z, x and y.
+func TestATurnedBoxReadsAsTheUprightOne(t *testing.T) {
+	t.Parallel()
+	blocks := strings.Split(strings.TrimSpace(cleanLayout(t)), "\n\n")
+	blocks[2] = "0 10.5 0 avec\n0 0 10.5 bvec\n10.5 0 0 cvec\n-5 -5 -5 abc origin"
+	for k := 3; k < len(blocks); k += 2 {
+		var lines []string
+		for _, row := range numberRows(blocks[k+1]) {
+			for _, at := range map[string][]int{"Atoms": {2}, "Velocities": {1, 4}}[blocks[k]] {
+				row[at], row[at+1], row[at+2] = row[at+2], row[at], row[at+1]
+			}
+			if blocks[k] == "Ellipsoids" {
+				*(*geom.Quat)(row[4:]) = geom.Quat{0.5, 0.5, 0.5, 0.5}.Mul(geom.Quat(row[4:]))
+			}
+			lines = append(lines, strings.Trim(fmt.Sprint(row), "[]"))
+		}
+		blocks[k+1] = strings.Join(lines, "\n")
+	}
+	compare(t, bent(strings.Join(blocks, "\n\n")).run(t).particles(), bent(cleanLayout(t)).run(t).particles(), 1e-12)
 }
 
 func TestMistakesInDataFilesGetTheLineAndTheCause(t *testing.T) {
@@ -129,7 +152,15 @@ func TestMistakesInDataFilesGetTheLineAndTheCause(t *testing.T) {
 		{"2 atom types", "3 atom types", `d:20: the Masses section ends after 2 lines`},
 		{"3 1 3 4", "3 1 3 9", `d:58: the bond names atom 9`},
 		{"1 angles", "1 angles\n2 impropers", `d:7: impropers are unsupported`},
-		{"Masses", "Atom Type Labels\n\n1 C\n2 H\n\nMasses", `d:15: type labels are unsupported`},
+		{"Masses", "Atom Type Labels\n1 C\n2 C\nMasses", `d:17: the label "C" already belongs to type 1`},
+		{"Masses", "Atom Type Labels\n1 C\n1 H\nMasses", `d:17: there is a second line for type 1`},
+		{"Masses", "Atom Type Labels\n1 C\n2 2H\nMasses", `d:17: "2H" cannot be a type label`},
+		{"Bond Coeffs", "Atom Type Labels\n1 C\n2 H\nBond Coeffs", `d:25: the Atom Type Labels section must come before`},
+		{"2 2.5\n", "H 2.5\n", `d:18: no atom type has the label "H"`},
+		{"2 1 2 3", "2 CH 2 3", `d:57: no bond type has the label "CH"`},
+		{"-5 5.5 zlo zhi", "0 0 9 cvec", `d:13: the box is given both by bounds and by edge vectors`},
+		{"-5 5.5 xlo xhi\n-5 5.5 ylo yhi\n-5 5.5 zlo zhi", "0 9 0 avec\n9 0 0 bvec", `d:12: avec, bvec and cvec must .* be right-handed`},
+		{"-5 5.5 xlo xhi\n-5 5.5 ylo yhi\n-5 5.5 zlo zhi", "0 9 0 avec", `d:11: avec, bvec and cvec must span a volume`},
 		{"Atoms", "Atoms  # full", `d:33: the file is for atom_style full`},
 		{"2 atom types", "2001 atom types", `d:7: .*2001 is not within 0 to 2000`},
 		{"1 bond types", "9999999 bond types", `d:8: .*not within 0 to 1048576`},

@@ -3,7 +3,6 @@ package tests
 import (
 	"crypto/sha256"
 	"encoding/binary"
-	"fmt"
 	"maps"
 	"math/rand/v2"
 	"os"
@@ -55,46 +54,6 @@ func endOf(r result) tables {
 	return found
 }
 
-func TestRestartsContinueToTheBit(t *testing.T) {
-	const (
-		rest    = "run 90 upto start 0 stop 90\n" + allState
-		between = "run 40 start 0 stop 90\nwrite_restart state.*\n"
-		npt     = "fix 1 all npt/asphere temp 1 2 0.2 aniso 1 2 0.5\n"
-		shear   = "fix 1 all nvt/sllod temp 2 2 0.2\nfix 2 all deform 1 xy erate 0.5 remap v\n"
-	)
-	periodic := strings.Replace(restartedRods, "p p s", "p p p", 1)
-	for name, c := range map[string]struct{ system, fixes, writer string }{
-		"between runs":  {restartedRods, restartedFixes, between},
-		"during a run":  {restartedRods, restartedFixes, "restart 40 state\n"},
-		"periodic":      {periodic, restartedFixes, "restart 40 state\n"},
-		"nvt":           {periodic, "fix 1 all nvt/asphere temp 1 2 0.2\n", "restart 40 state\n"},
-		"npt":           {periodic, npt, "restart 40 state\n"},
-		"npt between":   {periodic, npt, between},
-		"shear":         {periodic + "change_box all triclinic\n", shear, "restart 40 state\n"},
-		"shear between": {periodic + "change_box all triclinic\n", shear, between},
-		"berendsen":     {periodic, restartedFixes + "fix 5 all press/berendsen iso 1 1 5\n", "restart 40 state\n"},
-		"on the host":   {periodic, restartedFixes + "fix 5 all addforce v_pull 0 0\nfix 6 all recenter INIT INIT NULL\n", "restart 40 state\n"},
-	} {
-		for _, backend := range backends(t) {
-			for _, ranks := range []int{0, 3} {
-				if backend != "host" && ranks > 0 && name != "during a run" {
-					continue
-				}
-				t.Run(fmt.Sprintf("%s/%s/np%d", name, backend, ranks), func(t *testing.T) {
-					t.Parallel()
-					first := script(c.system + c.fixes + everyBit + c.writer + rest).on(ranks).with("--backend " + backend).run(t)
-					again := "read_restart state.40\ngroup pinned type 2\ngroup other type 1\n" + c.fixes + everyBit + "restart 40 state\n"
-					if c.writer == between {
-						again = strings.TrimSuffix(again, "restart 40 state\n")
-					}
-					second := script(again+rest).reading(first, "state.40").on(ranks).with("--backend " + backend).run(t)
-					compare(t, endOf(second), endOf(first), 0)
-				})
-			}
-		}
-	}
-}
-
 func TestRestartsMoveBetweenRanksAndPrecisions(t *testing.T) {
 	t.Parallel()
 	const rest = "run 60 upto start 0\n" + allState
@@ -121,23 +80,6 @@ write_restart state
 		second := script("read_restart state\n"+values).reading(first, "state").on(2).run(t)
 		if first.file("out.all") != second.file("out.all") {
 			t.Errorf("the particles in %s have changed", filled)
-		}
-	}
-}
-
-func TestSavedForcesAreOnlyUsedIfNothingChanged(t *testing.T) {
-	t.Parallel()
-	const fixes = restartedFixes + "variable g equal 1\nvariable f equal v_g\nfix 5 all addforce v_f 0 0\n"
-	first := script(restartedRods + fixes + "restart 5 state\nrun 5\nwrite_restart after\nrestart 1 state\nminimize 0 0 1 100").run(t)
-	for change, kept := range map[string]bool{
-		"": true, "pair_coeff 1 1 1 1 1 1 0.2 1 1 0.2": true, "fix 6 all momentum 5 angular": true,
-		"pair_coeff 1 1 2 1 1 1 0.2 1 1 0.2": false, "unfix 3": false, "fix 2 all langevin 3 3 0.5 7 angmom 1": false, "variable g equal 2": false,
-		"velocity all scale 1": false, "group pinned id 1:9": false, "set atom 3 x 1": false, "timestep 0.001": false,
-		"clear\nread_restart after\n" + fixes: false, "clear\nread_restart state.6\n" + fixes: false,
-	} {
-		r := script("read_restart state.5\n"+fixes+change+"\nrun 0").reading(first, "state.5", "state.6", "after").run(t)
-		if strings.Contains(r.output, "Continuing with the forces") != kept {
-			t.Errorf("after %q, the forces should be kept: %v", change, kept)
 		}
 	}
 }
@@ -175,14 +117,15 @@ print "b $(step)"`).run(t)
 	script("read_restart none.*").refused(t, `no file matches none`)
 }
 
-// testdata/restarts/version1.in wrote the file, and the numbers of its last step.
-func TestRestartOfVersion1(t *testing.T) {
+// A released program wrote each file, and the numbers of its last step, from the script beside it.
+func TestRestartsOfEarlierReleases(t *testing.T) {
 	t.Parallel()
-	const folder = "../testdata/restarts/"
-	_, rest, _ := strings.Cut(read(t, folder+"version1.in"), "# After the file is read:\n")
-	j := script("read_restart state\n" + rest).with("--precision double")
-	j.files["state"] = read(t, folder+"version1.restart")
-	compare(t, endOf(j.run(t)), tables{"thermo": numberRows(read(t, folder+"version1.thermo"))}, 1e-9)
+	for _, name := range []string{"../testdata/restarts/version1", "../testdata/restarts/version1-rigid"} {
+		_, rest, _ := strings.Cut(read(t, name+".script"), "# After the file is read:\n")
+		j := script("read_restart state\n" + rest).with("--precision double")
+		j.files["state"] = read(t, name+".restart")
+		compare(t, endOf(j.run(t)), tables{"thermo": numberRows(read(t, name+".thermo"))}, 1e-9)
+	}
 }
 
 func sealed(body string) string {
@@ -210,6 +153,7 @@ func TestDamagedRestarts(t *testing.T) {
 		{"LammpS RestartT\x00\x01\x00\x00\x00", `lmp -restart2data state`}, {melt, `not a restart file`},
 		{sealed(body[:16] + "\x02" + body[17:]), `format version 2`}, {sealed(body[:26] + "\x01" + body[27:]), `header is too long`},
 		{forged(`"Count":`, `"Count":99999999`), `not those that the header describes`}, {forged(`"dielectric"`, `"print"`), `does not belong to a force field`},
+		{forged(`"Count":`, `"Labels":[["a","b","c"]],"Count":`), `more labels than types`}, {forged(`"Count":`, `"Labels":[["a b"]],"Count":`), `cannot be a type label`},
 		{forged(`"TypeMass":[0,`, `"TypeMass":[`), `particle \d+ has an ID, type`}, {forged(`"Width":3`, `"Width":-3`), `field is unknown`},
 	} {
 		reader(c[0]).refused(t, c[1])

@@ -93,7 +93,7 @@ func stressAtom(d definition) compute.Compute {
 }
 
 func (d definition) typeSpan() analysis.Types {
-	first, last := d.wildcard(int64(d.system.Atoms.Types()))
+	first, last := d.typeRange(system.AtomType, d.args)
 	return analysis.Types{int(first), int(last)}
 }
 

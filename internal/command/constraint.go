@@ -10,7 +10,6 @@ import (
 	"github.com/lmp-go/lmp-go/internal/fix"
 	"github.com/lmp-go/lmp-go/internal/rigid"
 	"github.com/lmp-go/lmp-go/internal/system"
-	"github.com/lmp-go/lmp-go/internal/topology"
 	"github.com/lmp-go/lmp-go/internal/vsite"
 )
 
@@ -39,18 +38,18 @@ func shake(d definition) fix.Fix {
 	c := constraint.Settings{Rattle: d.style == "rattle", Tolerance: d.positive(), Iterations: d.atLeast(1)}
 	d.step()
 	values := func() *args { return &args{d.until("b", "a", "t", "m", "solver", "kbond", "mol"), d.syntax} }
-	types := func(list *[]int, most int) func() {
+	types := func(list *[]int, k system.TypeKind) func() {
 		return func() {
 			for a := values(); a.more(); {
-				for first, last := a.wildcard(int64(most)); first <= last; first++ {
+				for first, last := d.typeRange(k, a); first <= last; first++ {
 					*list = append(*list, int(first))
 				}
 			}
 		}
 	}
 	d.keywords(map[string]func(){
-		"b": types(&c.BondTypes, d.system.LinkTypes[topology.Bond]), "a": types(&c.AngleTypes, d.system.LinkTypes[topology.Angle]),
-		"t": types(&c.AtomTypes, d.system.Atoms.Types()), "m": func() { c.Masses = append(c.Masses, values().floats()...) },
+		"b": types(&c.BondTypes, system.BondType), "a": types(&c.AngleTypes, system.AngleType),
+		"t": types(&c.AtomTypes, system.AtomType), "m": func() { c.Masses = append(c.Masses, values().floats()...) },
 		"solver": func() { c.Solver = d.choice("shake", "ccma") }, "kbond": func() { d.positive() },
 	})
 	if len(c.BondTypes)+len(c.AtomTypes)+len(c.Masses) == 0 {

@@ -72,8 +72,6 @@ func createBox(s *Session, a *args) {
 	s.system.LinkTypes = linkTypes
 }
 
-func (s *Session) atomType(a *args) int32 { return int32(a.intWithin(1, s.system.Atoms.Types())) }
-
 func createAtoms(s *Session, a *args) {
 	sys := s.system
 	everywhere := region.Block(geom.Vec3{-region.Far, -region.Far, -region.Far}, geom.Vec3{region.Far, region.Far, region.Far})
@@ -190,7 +188,7 @@ func mass(s *Session, a *args) {
 	if s.styleWords[0] == "ellipsoid" {
 		refuse("atom_style ellipsoid has a mass for each particle; use set type T mass M")
 	}
-	first, last := a.wildcard(int64(s.system.Atoms.Types()))
+	first, last := s.typeRange(system.AtomType, a)
 	value := a.nonNegative()
 	if value == 0 && !s.molecules {
 		refuse("0 must be positive")

@@ -1,9 +1,6 @@
 package command
 
 import (
-	"fmt"
-	"strings"
-
 	"github.com/lmp-go/lmp-go/internal/datafile"
 	"github.com/lmp-go/lmp-go/internal/files"
 	"github.com/lmp-go/lmp-go/internal/topology"
@@ -11,11 +8,12 @@ import (
 
 func dataCommands() []command {
 	return []command{
-		{"read_data FILE [KEYWORD VALUES]...", anyTime, readData, `Sections: Atoms, Velocities, Ellipsoids, Bonds, Angles, Dihedrals, Masses, and the Coeffs of pairs and links. The file may end in '.gz' or '.zst'.
+		{"read_data FILE [KEYWORD VALUES]...", anyTime, readData, `Sections: Atoms, Velocities, Ellipsoids, Bonds, Angles, Dihedrals, Masses, Type Labels, and the Coeffs of pairs and links. The file may end in '.gz' or '.zst'.
+A box given by 'avec', 'bvec', 'cvec' and 'abc origin' is turned about its origin, with its particles, until 'avec' lies along x and 'bvec' in the xy plane.
 Keywords: 'add append|merge|OFFSET [MOLOFFSET]', 'offset T B A D I', 'shift X Y Z', 'extra/atom/types N' and its like for links, 'group ID', 'nocoeff'.
 The keywords 'extra/.../per/atom' have no effect: lists grow as needed.`},
 		{"write_data FILE [KEYWORD VALUE]...", afterBox, writeData, `Writes every digit, in the order of IDs. A '*' in the name stands for the step. An old file stays whole until the new one is complete.
-Keywords: 'nocoeff', 'pair ii|ij'. 'nofix', 'nolabelmap' and 'types numeric' have no effect.`},
+Keywords: 'nocoeff', 'pair ii|ij', 'nolabelmap'. Labels are written if every type of their kind has one. 'nofix' and 'types numeric' have no effect.`},
 	}
 }
 
@@ -116,7 +114,7 @@ func linkKeywords(a *args, known map[string]func(), prefix string, types *[3]int
 }
 
 func writeData(s *Session, a *args) {
-	path, pairs := strings.Replace(a.word(), "*", fmt.Sprint(s.scope.Clock.Step), 1), "ii"
+	path, pairs, labels := s.withStep(a.word()), "ii", true
 	a.keywords(map[string]func(){
 		"nocoeff": func() { pairs = "" },
 		"pair": func() {
@@ -124,7 +122,7 @@ func writeData(s *Session, a *args) {
 				pairs = choice
 			}
 		},
-		"nofix": func() {}, "nolabelmap": func() {},
+		"nofix": func() {}, "nolabelmap": func() { labels = false },
 		"types": func() { a.choice("numeric") },
 	})
 	check(s.system.CheckMasses())
@@ -133,5 +131,5 @@ func writeData(s *Session, a *args) {
 		coefficients = append(coefficients, s.linkSections()...)
 	}
 	check(s.ensureEngine().Settle(s.settings, s.runOutput()))
-	check(datafile.Write(s.system, datafile.LayoutOf(s.styleWords), path, coefficients))
+	check(datafile.Write(s.system, datafile.LayoutOf(s.styleWords), path, labels, coefficients))
 }

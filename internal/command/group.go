@@ -86,6 +86,9 @@ func (s *Session) emptyGroup(name string, forget bool) {
 func (s *Session) groupTest(style string, a *args) func(i int) bool {
 	switch style {
 	case "type", "id", "molecule":
+		for k := 0; style == "type" && k < len(a.words); k++ {
+			a.words[k] = s.numbered(system.AtomType, &args{words: a.words[k:]}).peek()
+		}
 		value, matches := must(s.scope.PerAtom(strings.TrimSuffix(style, "ecule"))).Int(), numberTest(a)
 		return func(i int) bool { return matches(value(i)) }
 	case "region":

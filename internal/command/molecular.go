@@ -30,7 +30,7 @@ or 'amber', 'charmm', 'dreiding' or 'fene'; 'angle no', 'dihedral no'. Pairs of 
 			command{k.String() + "_style STYLE [nocoeff]", anyTime, func(s *Session, a *args) { s.linkStyle(k, a) },
 				"'none', or with their coefficients: '" + strings.Join(topology.Usage(k), "', '") + "'."},
 			command{k.String() + "_coeff TYPES ARGS", afterBox, func(s *Session, a *args) {
-				first, last := a.wildcard(int64(s.system.LinkTypes[k]))
+				first, last := s.typeRange(k.TypeKind(), a)
 				for words := a.until(); first <= last; first++ {
 					check(s.setLink(k, "", int(first), words))
 				}

@@ -10,6 +10,7 @@ import (
 	"github.com/lmp-go/lmp-go/geom"
 	"github.com/lmp-go/lmp-go/internal/datafile"
 	"github.com/lmp-go/lmp-go/internal/pairing"
+	"github.com/lmp-go/lmp-go/internal/system"
 	"github.com/lmp-go/lmp-go/pair"
 )
 
@@ -53,9 +54,8 @@ func (s *Session) existingPairStyle() *pairing.Choice {
 
 // typePairs reads two ranges of types, and returns the pairs i <= j in them.
 func (s *Session) typePairs(a *args) (pairs [][2]int) {
-	types := int64(s.system.Atoms.Types())
-	iFirst, iLast := a.wildcard(types)
-	jFirst, jLast := a.wildcard(types)
+	iFirst, iLast := s.typeRange(system.AtomType, a)
+	jFirst, jLast := s.typeRange(system.AtomType, a)
 	if iFirst == iLast && jFirst == jLast && iFirst > jFirst {
 		iFirst, iLast, jFirst, jLast = jFirst, jLast, iFirst, iLast
 	}

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -34,6 +35,7 @@ func (s *Session) region(id string) region.Region { return must(s.definedRegion(
 func (s *Session) inRegion(id string) func(geom.Vec3) bool { return s.region(id).In(s.system.Box) }
 
 func defineRegion(s *Session, a *args) {
+	definition := fmt.Sprintln(a.words)
 	id, style := a.word(), a.choice("block", "prism", "sphere", "ellipsoid", "cylinder", "cone", "plane", "union", "intersect", "delete")
 	if style == "delete" {
 		s.definedRegion(id)
@@ -66,15 +68,19 @@ func defineRegion(s *Session, a *args) {
 	varies := slices.ContainsFunc(r.words, func(word string) bool { return strings.HasPrefix(word, "v_") })
 	if style == "union" || style == "intersect" {
 		for range r.atLeast(2) {
+			definition += s.regions[r.peek()].definition
 			part := s.definedRegion(r.word())
 			r.parts, varies = append(r.parts, part), varies || part.Update != nil
 		}
+	}
+	if definition += fmt.Sprintln(r.scale); strings.Contains(definition, "EDGE") {
+		definition += fmt.Sprintln(r.edges)
 	}
 	defined := r.unmoved(r.parts) // the variables of a motion may be defined later
 	if varies || r.moves() {
 		defined.Update = r.now
 	}
-	s.regions[id] = namedRegion{Region: defined}
+	s.regions[id] = namedRegion{Region: defined, definition: definition}
 }
 
 func followedVariable(a *args) string {

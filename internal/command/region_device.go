@@ -1,6 +1,7 @@
 package command
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/lmp-go/lmp-go/internal/fix"
@@ -47,9 +48,13 @@ func (s *Session) makeDynamic(name string, a *args) {
 	if g.Group == system.All || g.Group == g.Parent || s.isParent(g.Group) {
 		refuse("neither the group all nor the parent of a dynamic group can be dynamic")
 	}
+	var tests string
+	g.Definition = func() string {
+		return fmt.Sprintln(g.Group, g.Parent, g.Every, tests, s.scope.Variables.Definitions(tests))
+	}
 	a.keywords(map[string]func(){
-		"region": func() { g.Tests[0] = s.regionOnDevice(a.word()) },
-		"var":    func() { g.Tests[1] = s.scope.OnDevice("v_" + a.word()) },
+		"region": func() { tests, g.Tests[0] = tests+s.regions[a.peek()].definition, s.regionOnDevice(a.word()) },
+		"var":    func() { tests, g.Tests[1] = tests+" v_"+a.peek()+" ", s.scope.OnDevice("v_"+a.word()) },
 		"every":  func() { g.Every = a.int64Within(1, lastStep) },
 	})
 	s.makeStatic(g.Group)

@@ -29,7 +29,7 @@ func (c command) name() string { return strings.Fields(c.syntax)[0] }
 
 func commands() []command {
 	all := slices.Concat(languageCommands(), settingCommands(), acceleratorCommands(), geometryCommands(), creationCommands(),
-		dataCommands(), groupCommands(), setCommands(), velocityCommands(), pairCommands(), fixCommands(), computeCommands(),
+		dataCommands(), labelCommands(), groupCommands(), setCommands(), velocityCommands(), pairCommands(), fixCommands(), computeCommands(),
 		thermoCommands(), dumpCommands(), runCommands(), balanceCommands(), restartCommands(), minimizeCommands(), molecularCommands())
 	slices.SortFunc(all, func(a, b command) int { return cmp.Compare(a.name(), b.name()) })
 	return all

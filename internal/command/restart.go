@@ -1,9 +1,9 @@
 package command
 
 import (
-	"crypto/sha256"
 	"fmt"
 	"path/filepath"
+	"reflect"
 	"regexp"
 	"slices"
 	"strconv"
@@ -14,7 +14,6 @@ import (
 	"github.com/lmp-go/lmp-go/internal/fix"
 	"github.com/lmp-go/lmp-go/internal/output"
 	"github.com/lmp-go/lmp-go/internal/restart"
-	"github.com/lmp-go/lmp-go/internal/system"
 )
 
 // restartState is what the restart commands remember.
@@ -23,14 +22,6 @@ type restartState struct {
 	periodicPaths [2][]string
 	loaded        *loadedRestart // from read_restart until the next run
 	stepping      bool           // from resume on, which a minimization does not call: its forces lack some fixes
-}
-
-// loadedRestart is what a file held for fixes, computes and a run that are still to come.
-type loadedRestart struct {
-	restart.Settings
-	fields  *restart.Unclaimed
-	forces  *restart.Forces // nil unless it was written during a run
-	setting string          // of those forces, once it was read
 }
 
 func restartCommands() []command {
@@ -68,7 +59,10 @@ func writeRestart(s *Session, a *args) {
 func (s *Session) writeRestartNow(path string, midRun bool) error {
 	settings := restart.Settings{AtomStyle: s.atomStyleWords(), ForceField: s.forceFieldCommands(), Grid: s.ensureEngine().Grid(), GhostCutoff: s.settings.GhostCutoff}
 	if midRun {
-		settings.Forces = s.forceFixDigest()
+		settings.Forces, settings.Exclusions, settings.DynamicGroups = s.forceFixDigest(), s.exclusionText(), s.dynamicGroupDigest()
+	}
+	if cuts := s.engine.Cuts(); !reflect.DeepEqual(cuts, s.engine.Grid().EvenCuts()) || len(fix.Having[*fix.Balance](s.activeFixes())) > 0 {
+		settings.Cuts = cuts
 	}
 	for _, f := range s.fixes {
 		if saver, ok := f.Fix.(fix.Saver); ok {
@@ -175,71 +169,4 @@ func (s *Session) replay(commands [][]string) {
 	for _, words := range commands {
 		check(s.execute(words))
 	}
-}
-
-// restoreFix gives a new fix the state that a restart file held for it.
-func (s *Session) restoreFix(f namedFix) {
-	if s.loaded == nil {
-		return
-	}
-	s.loaded.fields.Hand()
-	if saver, ok := f.Fix.(fix.Saver); ok && s.loaded.stateOf(f) != nil {
-		check(saver.Restore(s.loaded.stateOf(f)))
-		s.log.Printf("Resetting global fix info from restart file:\n  fix style: %s, fix ID: %s\n", f.style, f.id)
-	}
-}
-
-func (l *loadedRestart) stateOf(f namedFix) []float64 {
-	for _, saved := range l.Fixes {
-		if saved.ID == f.id && saved.Style == f.style {
-			return saved.State
-		}
-	}
-	return nil
-}
-
-// resume is called by a run once it has its first forces.
-func (s *Session) resume() error {
-	loaded := s.loaded
-	if s.loaded, s.stepping = nil, true; loaded == nil {
-		return nil
-	}
-	loaded.fields.Hand()
-	for _, name := range loaded.fields.Drop() {
-		s.log.Printf("Unused restart file per-atom info: %s\n", name)
-	}
-	for _, saved := range loaded.Fixes {
-		if at := s.fixIndex(saved.ID); at < 0 || s.fixes[at].style != saved.Style {
-			s.log.Printf("Unused restart file global fix info:\n  fix style: %s, fix ID: %s\n", saved.Style, saved.ID)
-		}
-	}
-	if loaded.forces == nil || !loaded.forces.Release(loaded.setting == s.forceSetting() && loaded.Forces == s.forceFixDigest()) {
-		return nil
-	}
-	s.log.Printf("Continuing with the forces of the restart file\n")
-	for _, f := range s.fixes {
-		if resumer, ok := f.Fix.(fix.Resumer); ok && loaded.stateOf(f) != nil {
-			if err := resumer.Resume(loaded.stateOf(f)); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// forceSetting describes what forces depend on, other than particles and fixes.
-func (s *Session) forceSetting() string {
-	return fmt.Sprintln(s.forceFieldCommands(), s.excluded, system.ShapeOf(&s.system.Box), s.system.Box.Faces, s.scope.Clock.Step, s.scope.Clock.Dt)
-}
-
-// forceFixDigest stands for the fixes that change forces. Files hold it, so its text must not change.
-func (s *Session) forceFixDigest() string {
-	digest := sha256.New()
-	for _, f := range s.fixes {
-		switch f.Fix.(type) {
-		case fix.ForceAdjuster, fix.Tuner:
-			fmt.Fprintln(digest, f.style, f.group, f.words, s.scope.Variables.Definitions(f.words))
-		}
-	}
-	return fmt.Sprintf("%x", digest.Sum(nil))
 }

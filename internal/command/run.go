@@ -64,6 +64,9 @@ func run(s *Session, a *args) {
 func (s *Session) ensureEngine() *engine.Engine {
 	if s.engine == nil {
 		s.engine = engine.New(s.system, s.grid(), s.members)
+		if s.loaded.hasCuts(s.grid()) {
+			s.engine.SetCuts(s.loaded.Cuts)
+		}
 	}
 	return s.engine
 }
@@ -105,7 +108,8 @@ func (s *Session) perform(span system.Run, carryOut func(engine.Plan, *output.Ru
 	}
 	sys.Demands = system.Demands{}
 	out := s.runOutput()
-	plan := engine.Plan{Settings: s.settings, Potential: s.potential(), Fixes: s.activeFixes(), Output: out, Resume: s.resume}
+	plan := engine.Plan{Settings: s.settings, Potential: s.potential(), Fixes: s.activeFixes(), Output: out, Resume: s.resume,
+		Balanced: s.loaded.hasCuts(s.ensureEngine().Grid())}
 	s.planMolecules(&plan)
 	for _, id := range slices.Sorted(maps.Keys(s.scope.Computes)) {
 		check(s.scope.Computes[id].Prepare())
@@ -133,6 +137,7 @@ func (s *Session) runTo(span system.Run, post bool) {
 		return
 	}
 	s.checkIntegration()
+	span.Continued = s.continues()
 	r := s.perform(span, func(plan engine.Plan, _ *output.Run) (engine.Statistics, error) { return s.ensureEngine().Run(plan) })
 	text := r.LoopLine()
 	if post && s.settings.Timing != "off" {

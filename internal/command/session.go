@@ -107,6 +107,7 @@ type simulation struct {
 
 type namedRegion struct {
 	region.Region
+	definition string // equal only for equal regions
 }
 
 // Quit is the error with which the quit command ends a script.

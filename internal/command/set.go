@@ -60,6 +60,7 @@ func (s *Session) selection(a *args) []int32 {
 			attribute = style
 		case "type":
 			attribute, most = "type", int64(s.system.Atoms.Types())
+			s.numbered(system.AtomType, a)
 		}
 		first, last := a.wildcard(most)
 		value := must(s.scope.PerAtom(attribute)).Int()
@@ -109,6 +110,7 @@ func (t setter) apply(keyword string) int {
 	a, box := t.system.Atoms, &t.system.Box
 	switch keyword {
 	case "type":
+		t.numbered(system.AtomType, t.args)
 		t.each(1, func(i int, v []float64) string {
 			a.Type.Edit()[i] = int32(min(max(v[0], 1), float64(a.Types())))
 			return unless(float64(a.Type.Read()[i]) == math.Trunc(v[0]), "the box has no such type")

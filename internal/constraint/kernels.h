@@ -5,8 +5,8 @@
 #include "box.h"
 #include "step.h"
 
-// PLACING moves particles onto the constraints, before a run.
-enum { PLACING = 1, FIRST_STEP = 2, RATTLE = 4 };
+// PLACING moves particles onto the constraints, before a run. A CONTINUED one has its velocities already.
+enum { PLACING = 1, FIRST_STEP = 2, RATTLE = 4, CONTINUED = 8 };
 
 // A point is a position, an inverse mass, the velocity of the next drift and, for RATTLE, that at the end of this step.
 #define POINT(k) (points + (int64)(k) * (mode & RATTLE ? 10 : 7))
@@ -33,7 +33,8 @@ END_KERNEL
     STORE3(x, i, add3(LOAD3(x, i), shift));                                                             \
   } else {                                                                                              \
     STORE3(force, i, add_scaled3(LOAD3(force, i), mass[i] * FORCE_PER_IMPULSE, shift));                 \
-    if (mode & RATTLE) STORE3(v, i, add_scaled3(add3(LOAD3(v, i), slowing), mode & FIRST_STEP ? 0 : -1 / dt, shift)); \
+    if (mode & RATTLE && !(mode & CONTINUED))                                                           \
+      STORE3(v, i, add_scaled3(add3(LOAD3(v, i), slowing), mode & FIRST_STEP ? 0 : -1 / dt, shift));    \
   }
 
 #include "settle.h"

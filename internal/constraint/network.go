@@ -24,6 +24,7 @@ type networks struct {
 	rods                  []rod
 	ends, attached, first []int32
 	slots                 *atom.Field[int32] // a particle's point, plus one
+	stale                 bool               // the inverse is to be made again
 
 	ints  struct{ ends, attached, first, columns, worst *gpuaccel.Buffer }
 	reals struct{ points, rods, lengths, inverse, alone, pulls, shift, slowing *gpuaccel.Buffer }
@@ -125,8 +126,8 @@ func (n *solution) hold(effect gpuaccel.Args, step fix.Step) error {
 	}
 	n.module.Kernel("find_rods").Launch(len(n.rods), r.points, n.setting, n.ints.ends, r.rods)
 	var err error
-	if step.SetUp {
-		err = n.invert()
+	if step.SetUp || n.stale {
+		err, n.stale = n.invert(), step.Continued
 	}
 	if n.mode&rattle != 0 && err == nil {
 		err = n.iterate(nil, r.slowing)

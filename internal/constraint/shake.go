@@ -19,6 +19,7 @@ const (
 	placing = 1 << iota
 	firstStep
 	rattle
+	continued
 )
 
 // Settings are the arguments of the fix.
@@ -104,7 +105,9 @@ func (f *Shake) AdjustForces(step fix.Step) error {
 	if f.Rattle {
 		mode = rattle
 	}
-	if step.SetUp {
+	if step.Continued {
+		mode |= firstStep | continued
+	} else if step.SetUp {
 		if err := f.hold(step, mode|placing); err != nil {
 			return err
 		}
@@ -150,6 +153,15 @@ func (f *Shake) failure() string {
 
 // Explain implements fix.Alarmed.
 func (f *Shake) Explain() error { return f.alarm.Explain(f.system, f.failure()) }
+
+// Save implements fix.Saver. A file has no room for CCMA's inverse, so the next step makes it afresh in any case.
+func (f *Shake) Save() ([]float64, error) {
+	f.networks.stale = true
+	return nil, nil
+}
+
+// Restore implements fix.Saver.
+func (*Shake) Restore([]float64) error { return nil }
 
 // Close implements fix.Closer.
 func (f *Shake) Close() {

@@ -12,7 +12,9 @@ import (
 )
 
 // Title is a kind of link as section titles spell it.
-func Title(k topology.Kind) string { return strings.ToUpper(k.String()[:1]) + k.String()[1:] }
+func Title(k topology.Kind) string { return capitalized(k.String()) }
+
+func capitalized(word string) string { return strings.ToUpper(word[:1]) + word[1:] }
 
 // linkCount reads a header line about links, and reports whether it was one.
 func (r *Reader) linkCount(h *Header, text string) bool {
@@ -29,6 +31,9 @@ func (r *Reader) linkCount(h *Header, text string) bool {
 	if text == "impropers" && r.integer(0, "the count", 0, 1<<62) > 0 {
 		r.fail("impropers are unsupported")
 	}
+	if text == "improper types" {
+		h.improperTypes = r.integer(0, "the number of types", 0, 1<<62)
+	}
 	return text == "impropers" || text == "improper types" || strings.HasPrefix(text, "extra ") && strings.HasSuffix(text, " per atom")
 }
 
@@ -43,26 +48,18 @@ func (b *body) linkSection(title, style string) bool {
 			b.section(b.header.Links[k], func() { b.link(k) })
 			return true
 		case Title(k) + " Coeffs":
-			b.section(int64(b.header.LinkTypes[k]), b.eachOnce(1, func() {
-				if t := b.linkType(k, 0); b.err == nil {
-					b.check(b.SetLink(k, style, t, b.words[1:]))
-				}
-			}))
+			b.byType(k.TypeKind(), 1, func(t, _ int) { b.check(b.SetLink(k, style, t, b.words[1:])) })
 			return true
 		}
 	}
 	return false
 }
 
-func (b *body) linkType(k topology.Kind, at int) int {
-	return int(b.integer(at, k.String()+" type", 1, int64(b.header.LinkTypes[k]))) + b.LinkTypeOffsets[k]
-}
-
 func (b *body) link(k topology.Kind) {
 	if !b.has("a number, a type and the IDs of the "+k.String()+"'s atoms", 2+k.Members()) {
 		return
 	}
-	l := topology.Link{Type: int32(b.linkType(k, 1))}
+	l := topology.Link{Type: int32(b.typeAt(k.TypeKind(), 1))}
 	for m := range k.Members() {
 		l.IDs[m] = b.integer(2+m, "atom ID", 1, math.MaxInt64-b.IDOffset) + b.IDOffset
 	}

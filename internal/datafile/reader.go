@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -23,6 +22,7 @@ type Reader struct {
 	words   []string // of the present line; none at the end
 	comment string
 	err     error
+	isLabel func() bool // in a section whose lines start with a type: whether the present one starts with its label
 }
 
 // NewReader skips the title.
@@ -63,11 +63,12 @@ func (r *Reader) advance() {
 
 // atValues reports whether the present line is one of values, and not a section's title.
 func (r *Reader) atValues() bool {
-	if r.err != nil || len(r.words) == 0 {
-		return false
-	}
-	first, _ := utf8.DecodeRuneInString(r.words[0])
-	return !unicode.IsLetter(first)
+	return r.err == nil && len(r.words) > 0 && (!startsWithLetter(r.words[0]) || r.isLabel != nil && r.isLabel())
+}
+
+func startsWithLetter(word string) bool {
+	first, _ := utf8.DecodeRuneInString(word)
+	return unicode.IsLetter(first)
 }
 
 func (r *Reader) float(k int) float64 {
@@ -87,42 +88,6 @@ func (r *Reader) integer(k int, what string, least, most int64) int64 {
 		return least
 	}
 	return v
-}
-
-// Header is what precedes the sections.
-type Header struct {
-	Atoms, Ellipsoids int64
-	Types             int
-	Links             [3]int64
-	LinkTypes         [3]int
-	geom.Box          // its bounds and tilt
-}
-
-// Header must be read first. It fails on every rank or on none.
-func (r *Reader) Header(mostTypes int) (Header, error) {
-	const most = 1 << 62
-	h := Header{Box: geom.Box{Lo: geom.Vec3{-0.5, -0.5, -0.5}, Hi: geom.Vec3{0.5, 0.5, 0.5}}}
-	for ; r.atValues(); r.advance() {
-		text := strings.Join(r.words[1:], " ")
-		switch axis := slices.Index([]string{"xlo xhi", "ylo yhi", "zlo zhi"}, strings.Join(r.words[min(2, len(r.words)):], " ")); {
-		case text == "atoms":
-			h.Atoms = r.integer(0, "the count", 0, most)
-		case text == "ellipsoids":
-			h.Ellipsoids = r.integer(0, "the count", 0, most)
-		case text == "atom types":
-			h.Types = int(r.integer(0, "the number of types", 0, int64(mostTypes)))
-		case axis >= 0:
-			if h.Lo[axis], h.Hi[axis] = r.float(0), r.float(1); h.Lo[axis] >= h.Hi[axis] {
-				r.fail("the box's upper bound is not above its lower one")
-			}
-		case len(r.words) == 6 && strings.HasSuffix(text, " xy xz yz"):
-			h.Tilt, h.Triclinic = r.vector(0), true
-		case r.linkCount(&h, text):
-		default:
-			r.fail("unsupported header line %.80q", strings.Join(r.words, " "))
-		}
-	}
-	return h, r.err
 }
 
 // section calls read for each of the lines that the header announced.

@@ -39,6 +39,7 @@ type body struct {
 	moving   []bool         // by particle: it has had its line under Velocities
 	flagged  map[int]int    // the line of each particle whose Ellipsoids entry is still to come
 	seen     map[string]bool
+	types    [4]numbering // by kind
 	links    [3][]topology.Membership
 }
 
@@ -46,6 +47,7 @@ type body struct {
 func (r *Reader) Sections(h Header, target Target) error {
 	b := &body{Reader: r, Target: target, header: h, frame: frame.Of(target.System.Box), index: map[int64]int{}, flagged: map[int]int{}, seen: map[string]bool{}}
 	b.atomLine = strings.Join(b.Columns, " ") + ", and optionally three image flags"
+	b.numberTypes()
 	b.indexOlder()
 	for len(r.words) > 0 && r.err == nil {
 		b.readSection(strings.Join(r.words, " "))
@@ -102,7 +104,7 @@ func (b *body) indexOlder() {
 }
 
 func (b *body) readSection(title string) {
-	types, style := int64(b.header.Types), strings.TrimSpace(b.comment)
+	style := strings.TrimSpace(b.comment)
 	if b.seen[title] {
 		b.fail("there is a second %s section", title)
 	}
@@ -121,38 +123,41 @@ func (b *body) readSection(title string) {
 	case "Ellipsoids":
 		b.section(b.header.Ellipsoids, b.ellipsoid)
 	case "Masses":
-		b.section(types, b.eachOnce(1, b.mass))
+		b.byType(system.AtomType, 1, b.mass)
 	case "Pair Coeffs":
-		b.section(types, b.eachOnce(1, func() { b.pair(style, 1) }))
+		b.byType(system.AtomType, 1, func(i, j int) { b.check(b.SetPair(style, i, j, b.words[1:])) })
 	case "PairIJ Coeffs":
-		b.section(types*(types+1)/2, b.eachOnce(2, func() { b.pair(style, 2) }))
+		b.byType(system.AtomType, 2, func(i, j int) { b.check(b.SetPair(style, i, j, b.words[2:])) })
 	default:
-		if strings.HasSuffix(title, " Type Labels") {
-			b.fail("type labels are unsupported; have LAMMPS write the file with `write_data FILE nolabelmap types numeric`")
-		} else if !b.linkSection(title, style) {
+		if !b.labelSection(title) && !b.linkSection(title, style) {
 			b.fail("unsupported section %.40q", title)
 		}
 	}
 }
 
-// eachOnce refuses a line that starts with the same types as another, since some other type then has none.
-func (b *body) eachOnce(types int, read func()) func() {
-	seen := map[[2]int64]bool{}
-	return func() {
-		if read(); b.err != nil {
+// byType reads a section with a line for each type, or with two columns for each pair of them.
+func (b *body) byType(k system.TypeKind, columns int, read func(i, j int)) {
+	lines, seen := int64(b.types[k].count), map[[2]int]bool{}
+	if columns == 2 {
+		lines = lines * (lines + 1) / 2
+	}
+	b.isLabel = func() bool { // a title ends in a word, and such a line in a number
+		return len(b.words) > 1 && !startsWithLetter(b.words[len(b.words)-1]) || len(b.words) == 1 && b.System.Labels[k].Find(b.words[0]) != 0
+	}
+	defer func() { b.isLabel = nil }()
+	b.section(lines, func() {
+		if len(b.words) < columns {
+			b.fail("the line has no second type")
 			return
 		}
-		i, j := b.integer(0, "type", 1, math.MaxInt32), b.integer(types-1, "type", 1, math.MaxInt32)
-		key := [2]int64{min(i, j), max(i, j)}
-		if seen[key] {
-			b.fail("there is a second line for type %s", strings.Join(b.words[:types], " "))
+		i, j := b.typeAt(k, 0), b.typeAt(k, columns-1)
+		if i, j = min(i, j), max(i, j); seen[[2]int{i, j}] { // some other type then has none
+			b.fail("there is a second line for type %s", strings.Join(b.words[:columns], " "))
 		}
-		seen[key] = true
-	}
-}
-
-func (b *body) typeAt(k int) int {
-	return int(b.integer(k, "type", 1, int64(b.header.Types))) + b.TypeOffset
+		if seen[[2]int{i, j}] = true; b.err == nil {
+			read(i, j)
+		}
+	})
 }
 
 // ownID returns the ID that starts the line, and whether this rank keeps that particle.
@@ -194,7 +199,7 @@ func (b *body) atom() {
 			image[axis] = int32(flag)
 		}
 	}
-	x := b.vector(b.at("x")).Add(b.Shift)
+	x := b.header.placed(b.vector(b.at("x"))).Add(b.Shift)
 	if box.Dimension == 2 {
 		if math.Abs(x[2]) > 1e-12 {
 			b.fail("atom %d has z = %g in a 2d simulation", id, x[2])
@@ -204,7 +209,7 @@ func (b *body) atom() {
 	if !box.Holds(x) || box.Fractional(x).Norm() > 1e9 {
 		b.fail("atom %d lies outside the box", id)
 	}
-	a.ID.Edit()[i], a.Type.Edit()[i] = id, int32(b.typeAt(b.at("type")))
+	a.ID.Edit()[i], a.Type.Edit()[i] = id, int32(b.typeAt(system.AtomType, b.at("type")))
 	a.Groups.Edit()[i] |= int32(b.Group)
 	a.X.Edit()[i], a.Image.Edit()[i] = b.frame.Wrap(x, image)
 	if a.HasEllipsoids() {
@@ -242,8 +247,8 @@ func (b *body) velocity() {
 			b.fail("atom ID %s appears twice", b.words[0])
 		}
 		b.moving[i] = true
-		if a.V.Edit()[i] = b.vector(1); a.HasEllipsoids() {
-			a.AngMom.Edit()[i] = b.vector(4)
+		if a.V.Edit()[i] = b.header.turned(b.vector(1)); a.HasEllipsoids() {
+			a.AngMom.Edit()[i] = b.header.turned(b.vector(4))
 		}
 	}
 }
@@ -266,30 +271,20 @@ func (b *body) ellipsoid() {
 	} else if size < 1e-100 {
 		b.fail("the quaternion is zero; no rotation is 1 0 0 0")
 	}
-	a.Shape.Edit()[i], a.Quat.Edit()[i] = shape, q.Normalized()
+	a.Shape.Edit()[i], a.Quat.Edit()[i] = shape, b.header.turn.Mul(q).Normalized()
 	a.Mass.Edit()[i] *= system.MassPerDensity(shape)
 	if mass := a.Mass.Read()[i]; mass == 0 || math.IsInf(mass, 0) {
 		b.fail("the diameters and the density give a mass that is out of range")
 	}
 }
 
-func (b *body) mass() {
+func (b *body) mass(t, _ int) {
 	if b.Style == "ellipsoid" {
 		b.fail("atom_style ellipsoid takes masses from the densities under Atoms, not from a Masses section")
 	}
 	if b.has("type mass", 2) && b.float(1) == 0 && b.System.Atoms.Molecule != nil {
-		b.System.TypeMass[b.typeAt(0)-1] = system.Massless
+		b.System.TypeMass[t-1] = system.Massless
 	} else if b.err == nil {
-		b.System.TypeMass[b.typeAt(0)-1] = b.positive(1, "mass")
-	}
-}
-
-func (b *body) pair(style string, types int) {
-	if len(b.words) < types {
-		b.fail("the line has no second type")
-		return
-	}
-	if i, j := b.typeAt(0), b.typeAt(types-1); b.err == nil {
-		b.check(b.SetPair(style, min(i, j), max(i, j), b.words[types:]))
+		b.System.TypeMass[t-1] = b.positive(1, "mass")
 	}
 }

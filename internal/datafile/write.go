@@ -22,7 +22,7 @@ type Coefficients struct {
 }
 
 // Write stores the system, in the order of IDs and with every digit. It is collective.
-func Write(s *system.System, layout Layout, path string, coefficients []Coefficients) error {
+func Write(s *system.System, layout Layout, path string, withLabels bool, coefficients []Coefficients) error {
 	all := s.MemberRows(system.All)
 	var ellipsoids []int32
 	atoms, velocities := strings.Join(layout.Columns, " ")+" ix iy iz", "id vx vy vz"
@@ -35,7 +35,10 @@ func Write(s *system.System, layout Layout, path string, coefficients []Coeffici
 
 	file := output.NewFile(s.Comm, s.Threads)
 	file.Open(path, files.Replace)
-	file.Text(header(s, layout, ellipsoidCount, coefficients))
+	if file.Text(header(s, ellipsoidCount)); withLabels {
+		file.Text(labelSections(s))
+	}
+	file.Text(typeSections(s, layout, coefficients))
 	section := func(title, columns string, rows []int32, count int64) {
 		if count > 0 {
 			file.Text("\n" + title + "\n\n")
@@ -54,7 +57,7 @@ func Write(s *system.System, layout Layout, path string, coefficients []Coeffici
 	return s.Comm.Agree(file.Close())
 }
 
-func header(s *system.System, layout Layout, ellipsoids int64, coefficients []Coefficients) string {
+func header(s *system.System, ellipsoids int64) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "LAMMPS data file via lmp-go write_data, timestep = %d, units = %s\n\n%d atoms\n%d atom types\n",
 		s.Clock.Step, s.Units.Name, s.Count, s.Atoms.Types())
@@ -73,6 +76,11 @@ func header(s *system.System, layout Layout, ellipsoids int64, coefficients []Co
 	if tilt := s.Box.Tilt; s.Box.Triclinic {
 		fmt.Fprintln(&text, tilt[0], tilt[1], tilt[2], "xy xz yz")
 	}
+	return text.String()
+}
+
+func typeSections(s *system.System, layout Layout, coefficients []Coefficients) string {
+	var text strings.Builder
 	if layout.Style != "ellipsoid" {
 		text.WriteString("\nMasses\n\n")
 		for t, mass := range s.TypeMass {

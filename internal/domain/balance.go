@@ -28,6 +28,15 @@ type Outcome struct {
 // Grid is the number of bricks along each axis.
 func (d *Domain) Grid() Grid { return d.grid }
 
+// Cuts are the faces between the bricks.
+func (d *Domain) Cuts() [3][]float64 { return d.cuts }
+
+// SetCuts takes effect with the next SetReach.
+func (d *Domain) SetCuts(cuts [3][]float64) {
+	d.cuts = cuts
+	gpuaccel.Set(d.cutBuffer, slices.Concat(cuts[:]...))
+}
+
 // Rebalance moves the faces; the next Migrate moves the particles. busy is the seconds that this
 // rank worked, not waited, for the particles that it owns.
 func (d *Domain) Rebalance(b Balance, busy float64) (Outcome, error) {
@@ -61,7 +70,7 @@ func (d *Domain) Rebalance(b Balance, busy float64) (Outcome, error) {
 	if o.Moved == 0 {
 		return o, d.device.Err()
 	}
-	gpuaccel.Set(d.cutBuffer, slices.Concat(d.cuts[:]...))
+	d.SetCuts(d.cuts)
 	return o, d.replan()
 }
 

@@ -3,6 +3,7 @@ package domain
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/lmp-go/lmp-go/geom"
 )
@@ -41,8 +42,18 @@ func (g Grid) place(rank int) [3]int {
 	return [3]int{rank % g[0], rank / g[0] % g[1], rank / (g[0] * g[1])}
 }
 
-// evenCuts returns the fractional positions of the bricks' faces, 0 and 1 included.
-func (g Grid) evenCuts() (cuts [3][]float64) {
+// Fits reports whether cuts are faces of this grid's bricks.
+func (g Grid) Fits(cuts [3][]float64) bool {
+	for axis, faces := range cuts {
+		if len(faces) != g[axis]+1 || faces[0] != 0 || faces[g[axis]] != 1 || !slices.IsSorted(faces) || len(slices.Compact(slices.Clone(faces))) < len(faces) {
+			return false
+		}
+	}
+	return true
+}
+
+// EvenCuts returns the fractional positions of the bricks' faces, 0 and 1 included.
+func (g Grid) EvenCuts() (cuts [3][]float64) {
 	for axis, n := range g {
 		for k := range n + 1 {
 			cuts[axis] = append(cuts[axis], float64(k)/float64(n))

@@ -4,7 +4,6 @@ package domain
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/lmp-go/lmp-go/atom"
 	"github.com/lmp-go/lmp-go/geom"
@@ -37,10 +36,10 @@ type Domain struct {
 func New(comm *mpi.Comm, box *geom.Box, atoms *atom.Store, grid Grid, timer *gpuaccel.Timer) *Domain {
 	device := atoms.Device()
 	d := &Domain{comm: comm, box: box, atoms: atoms, device: device, module: device.Build(Programs()[0], nil), timer: timer,
-		grid: grid, cuts: grid.evenCuts(), cutBuffer: device.NewBuffer(gpuaccel.Coord), routes: device.NewBuffer(gpuaccel.Coord),
+		grid: grid, cutBuffer: device.NewBuffer(gpuaccel.Coord), routes: device.NewBuffer(gpuaccel.Coord),
 		zone: device.NewBuffer(gpuaccel.Int32), leavers: device.NewBuffer(gpuaccel.Int32), slots: device.NewBuffer(gpuaccel.Int32),
 		halo: newHalo(comm, device), follower: follower{device.NewBuffer(gpuaccel.Coord), device.NewBuffer(gpuaccel.Coord)}}
-	gpuaccel.Set(d.cutBuffer, slices.Concat(d.cuts[:]...))
+	d.SetCuts(grid.EvenCuts())
 	return d
 }
 

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"math"
 	"time"
 
 	"github.com/lmp-go/lmp-go/internal/domain"
@@ -44,11 +45,21 @@ func (e *Engine) Rebalance(request domain.Balance, settings Settings, output Out
 // Grid is the number of ranks along each axis.
 func (e *Engine) Grid() domain.Grid { return e.domain.Grid() }
 
+// Cuts are the faces between ranks, as fractions of the box.
+func (e *Engine) Cuts() [3][]float64 { return e.domain.Cuts() }
+
+// SetCuts must come before the first run.
+func (e *Engine) SetCuts(cuts [3][]float64) { e.domain.SetCuts(cuts) }
+
 // rebalance comes before a migration: the first of a run, or one that a fix balance asks for.
 func (r *run) rebalance() (err error) {
 	for _, f := range r.hooks.balancers {
 		if f.Every == 0 || f.ForcesRebuild(r.now()) || r.settingUp {
-			if f.Outcome, err = r.domain.Rebalance(f.Request, r.work.take()); err != nil {
+			request := f.Request
+			if r.continuing() && r.Balanced {
+				request.Threshold = math.Inf(1)
+			}
+			if f.Outcome, err = r.domain.Rebalance(request, r.work.take()); err != nil {
 				return r.atStep(err)
 			}
 		}

@@ -74,6 +74,8 @@ type Plan struct {
 	Output    Output
 	// Resume, if it is set, may replace the first forces by those of a restart file.
 	Resume func() error
+	// Balanced says that the faces between ranks are those of the run that this one continues.
+	Balanced bool
 }
 
 // run is the state of one Run.
@@ -172,6 +174,8 @@ func (r *run) configure() error {
 	}
 	return r.domain.SetReach(reach)
 }
+
+func (r *run) continuing() bool { return r.settingUp && r.system.Clock.Run.Continued }
 
 // setUp finds the first forces, and starts the fixes and the output.
 func (r *run) setUp() (err error) {

@@ -96,7 +96,7 @@ func call[T any](r *run, fixes []T, stage gpuaccel.Stage, hook func(T, fix.Step)
 				return err
 			}
 		}
-		step := fix.Step{Number: r.now(), SetUp: r.settingUp, Tally: r.tallies(), Seen: r.lastStep() || r.hooks.needHost,
+		step := fix.Step{Number: r.now(), SetUp: r.settingUp, Continued: r.continuing(), Tally: r.tallies(), Seen: r.lastStep() || r.hooks.needHost,
 			Status: r.status.At(stage), Clock: r.clock, Undisturbed: stage == gpuaccel.Moving && r.hooks.fusesAfter(r.now()-1)}
 		if err := hook(f, step); err != nil {
 			return r.atStep(err)
@@ -123,8 +123,8 @@ func (r *run) fetchBox() error {
 	}
 	box := &r.system.Box
 	if l := box.Lengths(); !(min(l[0], l[1], l[2]) > 0 && l.Norm()+box.Tilt.Norm() < 1e100) {
-		return r.atStep(fmt.Errorf("the box has collapsed or blown up, to %.3g. Likely causes: overlapping particles, "+
-			"too short a pressure damping time, or a deformation that goes too far", l))
+		return r.atStep(fmt.Errorf("the box has collapsed or blown up, to %.3g.%s Likely causes: overlapping particles, "+
+			"too short a pressure damping time, or a deformation that goes too far", l, r.nameExtremes()))
 	}
 	return nil
 }

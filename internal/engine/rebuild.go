@@ -145,8 +145,8 @@ func (r *run) checkCrowding() error {
 	box, radius := &r.system.Box, r.survey.options.Radius()
 	inCube := float64(r.system.Count) / box.Volume() * math.Pow(2*radius, float64(box.Dimension))
 	if box.Volume() < math.Pow(radius, float64(box.Dimension)) && inCube/2 > mostNeighbors { // a ball is about half its cube
-		return fmt.Errorf("the box has collapsed to %.3g, and each particle has over %d neighbors. Likely causes: "+
-			"a pressure that the particles cannot bear, or a deformation that goes too far", box.Lengths(), mostNeighbors)
+		return fmt.Errorf("the box has collapsed to %.3g, and each particle has over %d neighbors.%s Likely causes: "+
+			"a pressure that the particles cannot bear, or a deformation that goes too far", box.Lengths(), mostNeighbors, r.nameExtremes())
 	}
 	return nil
 }
@@ -158,7 +158,7 @@ func (r *run) index() error {
 // place puts virtual sites where they belong, before the first lists that forces use.
 func (r *run) place() error {
 	placers := fix.Having[fix.Placer](r.Fixes)
-	if len(placers) == 0 {
+	if len(placers) == 0 || r.continuing() {
 		return nil
 	}
 	if err := r.rebuildAndWait(); err != nil {

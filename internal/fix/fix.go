@@ -20,10 +20,11 @@ type Fix interface {
 
 // Step is the step that is being queued.
 type Step struct {
-	Number int64
-	SetUp  bool // the forces before a run's first step
-	Tally  bool // energy and virial are wanted
-	Seen   bool // output may follow, so a fix must find the sums that it reports
+	Number    int64
+	SetUp     bool // the forces before a run's first step
+	Continued bool // SetUp, of a run that is system.Run.Continued
+	Tally     bool // energy and virial are wanted
+	Seen      bool // output may follow, so a fix must find the sums that it reports
 	// Undisturbed says that nothing but its one integrator has changed a velocity since the last forces.
 	Undisturbed bool
 

@@ -19,6 +19,7 @@ type Knob struct {
 	style     pair.Adaptable
 	index     int
 	originals []float64
+	value     float64 // the latest
 }
 
 // Adapt is fix adapt.
@@ -33,6 +34,7 @@ type Adapt struct {
 	choice  *Choice
 	setting Setting
 	cutoffs []float64
+	saved   []float64
 }
 
 // Prepare implements fix.Fix.
@@ -76,15 +78,14 @@ func (f *Adapt) BeforeForces(step fix.Step) error {
 	if !step.SetUp && (f.Every == 0 || step.Number%f.Every != 0) {
 		return nil
 	}
+	if err := f.findValues(step); err != nil {
+		return err
+	}
 	for _, k := range f.Knobs {
-		value, err := k.Value()
-		if err != nil {
-			return err
-		}
 		if f.Scale {
-			k.set(0, value)
+			k.set(0, k.value)
 		} else {
-			k.set(value, 0)
+			k.set(k.value, 0)
 		}
 	}
 	p, err := f.choice.Potential(f.setting)
@@ -97,6 +98,37 @@ func (f *Adapt) BeforeForces(step fix.Step) error {
 		}
 	}
 	f.Use(p)
+	return nil
+}
+
+func (f *Adapt) findValues(step fix.Step) (err error) {
+	if saved := f.saved; step.Continued && len(saved) == len(f.state()) {
+		for _, k := range f.Knobs {
+			k.value, saved = saved[0], saved[1+copy(k.originals, saved[1:]):]
+		}
+		return nil
+	}
+	for _, k := range f.Knobs {
+		if k.value, err = k.Value(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f *Adapt) state() (state []float64) {
+	for _, k := range f.Knobs {
+		state = append(append(state, k.value), k.originals...)
+	}
+	return state
+}
+
+// Save implements fix.Saver.
+func (f *Adapt) Save() ([]float64, error) { return f.state(), nil }
+
+// Restore implements fix.Saver.
+func (f *Adapt) Restore(state []float64) error {
+	f.saved = state
 	return nil
 }
 

@@ -14,7 +14,9 @@ type DynamicGroup struct {
 	Group, Parent system.Group
 	Every         int64
 	Tests         [2]*system.Source // a region and a variable; either may be nil
-	kernel        *gpuaccel.Kernel
+	// Definition describes all that the members depend on, for a restart file.
+	Definition func() string
+	kernel     *gpuaccel.Kernel
 }
 
 // Prepare implements fix.Fix.
@@ -44,7 +46,7 @@ type firstChoice struct{ *DynamicGroup }
 func (firstChoice) ActsInMinimization() {}
 
 func (f firstChoice) AdjustForces(step fix.Step) error {
-	if !step.SetUp {
+	if !step.SetUp || step.Continued {
 		return nil
 	}
 	return f.choose(step)

@@ -67,9 +67,12 @@ func (f *Forces) particleDigest() int64 {
 	return f.system.Comm.Total(sum)
 }
 
+// Hold reports whether no particle has changed.
+func (f *Forces) Hold() bool { return f.particleDigest() == f.digest }
+
 // Release frees the copies. If they are wanted, and no particle has changed, it first puts them back.
 func (f *Forces) Release(wanted bool) (restored bool) {
-	restored = wanted && f.particleDigest() == f.digest
+	restored = wanted && f.Hold()
 	for _, pair := range f.copies {
 		if restored {
 			copy(pair[0].Edit(), pair[1].Read())

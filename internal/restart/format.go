@@ -38,6 +38,7 @@ type Header struct {
 	TypeMass    []float64
 	Links       [3]int64
 	LinkTypes   [3]int
+	Labels      [4][]string
 	Count       int64
 	Fields      []Field
 }
@@ -47,10 +48,13 @@ type Settings struct {
 	AtomStyle   []string
 	ForceField  [][]string // commands
 	Fixes       []FixState
-	Grid        [3]int // of ranks
+	Grid        [3]int       // of ranks
+	Cuts        [3][]float64 // the faces between them; nil unless they are balanced
 	GhostCutoff float64
 	// Forces is empty unless the file was written during a run. It is then a digest of the fixes that changed the forces.
 	Forces string
+	// These describe what else the script had set during that run, and are empty if it had none.
+	Exclusions, DynamicGroups string
 }
 
 // FixState is what a fix saved.
@@ -102,6 +106,9 @@ func describe(s *system.System, settings Settings) Header {
 	for axis, faces := range b.Faces {
 		h.Boundary[axis] = string(faces[:])
 	}
+	for k := range s.Labels {
+		h.Labels[k] = s.Labels[k].Names()
+	}
 	for _, f := range savedFields(s.Atoms) {
 		h.Fields = append(h.Fields, fieldOf(f))
 	}
@@ -123,7 +130,7 @@ func (h *Header) Cell() geom.Box {
 	return box
 }
 
-func (h *Header) apply(s *system.System) {
+func (h *Header) apply(s *system.System) (err error) {
 	s.Box.Lo, s.Box.Hi = h.CreatedBox[0], h.CreatedBox[1]
 	s.Box = s.Box.Created()
 	h.Box.Apply(&s.Box)
@@ -131,6 +138,17 @@ func (h *Header) apply(s *system.System) {
 	copy(s.TypeMass, h.TypeMass)
 	s.Clock.Step, s.Clock.Ticks, s.Clock.Dt = h.Step, h.Ticks, h.Dt
 	s.Clock.SetTime(h.Time)
+	for _, k := range system.TypeKinds() {
+		if len(h.Labels[k]) > s.Types(k) {
+			return errors.New("it has more labels than types")
+		}
+		for t, label := range h.Labels[k] {
+			if label != "" && err == nil {
+				err = s.Labels[k].Set(t+1, label)
+			}
+		}
+	}
+	return err
 }
 
 // check refuses what Write could not have written, given the number of bytes that follow the header.

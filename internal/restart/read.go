@@ -113,7 +113,9 @@ func (f *File) Load(s *system.System) (*Unclaimed, error) {
 	if err := s.CheckRoom(float64(f.Count)); err != nil {
 		return nil, err
 	}
-	f.apply(s)
+	if err := f.apply(s); err != nil {
+		return nil, f.malformed(err)
+	}
 	share := func(rank int) int64 { return f.Count * int64(rank) / int64(s.Comm.Size()) }
 	first, last := share(s.Comm.Rank()), share(s.Comm.Rank()+1)
 	s.Atoms.Extend(int(last - first))

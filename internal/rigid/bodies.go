@@ -9,6 +9,7 @@ import (
 
 	"github.com/lmp-go/lmp-go/geom"
 	"github.com/lmp-go/lmp-go/gpuaccel"
+	"github.com/lmp-go/lmp-go/internal/frame"
 	"github.com/lmp-go/lmp-go/internal/raw"
 	"github.com/lmp-go/lmp-go/internal/system"
 )
@@ -74,14 +75,12 @@ func addTo(sums []float64, v geom.Vec3) { *(*geom.Vec3)(sums) = geom.Vec3(sums).
 
 func unitAxes() []geom.Vec3 { return []geom.Vec3{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}} }
 
-func conjugate(q geom.Quat) geom.Quat { return geom.Quat{q[0], -q[1], -q[2], -q[3]} }
-
 func (f *Bodies) isEllipsoid(row int) bool {
 	return f.system.Atoms.HasEllipsoids() && f.system.Atoms.Shape.Read()[row] != geom.Vec3{}
 }
 
 // measure makes the bodies from where their members are and how they move.
-func (f *Bodies) measure() []body {
+func (f *Bodies) measure() (bodies []body, centre func(b int) geom.Vec3) {
 	s, a := f.system, f.system.Atoms
 	if f.surveyed != s.Count {
 		f.assign()
@@ -92,7 +91,7 @@ func (f *Bodies) measure() []body {
 		addTo(sums[3:], v[row].Scale(mass[row]))
 		sums[6] += mass[row]
 	})
-	centre := func(b int) geom.Vec3 { return geom.Vec3(first[7*b:]).Scale(1 / first[7*b+6]) }
+	centre = func(b int) geom.Vec3 { return geom.Vec3(first[7*b:]).Scale(1 / first[7*b+6]) }
 	second := f.sum(12, func(row, b int, sums []float64) {
 		arm := x(row).Sub(centre(b))
 		addTo(sums[9:], arm.Cross(v[row]).Scale(mass[row]))
@@ -106,26 +105,30 @@ func (f *Bodies) measure() []body {
 		q, squares := a.Quat.Read()[row], a.Shape.Read()[row].Mul(a.Shape.Read()[row])
 		own := geom.Vec3{squares[1] + squares[2], squares[0] + squares[2], squares[0] + squares[1]}.Scale(mass[row] / 5)
 		for axis, unit := range unitAxes() {
-			addTo(sums[3*axis:], q.Rotate(own.Mul(conjugate(q).Rotate(unit))))
+			addTo(sums[3*axis:], q.Rotate(own.Mul(frame.Undo(q).Rotate(unit))))
 		}
 	})
-	bodies := make([]body, f.Count())
+	bodies = make([]body, f.Count())
 	for b := range bodies {
 		bodies[b] = body{centre: s.Box.Fractional(centre(b)), velocity: geom.Vec3(first[7*b+3:]).Scale(1 / first[7*b+6]),
 			angmom: geom.Vec3(second[12*b+9:]), mass: first[7*b+6], free: f.free(b)}
 		bodies[b].q, bodies[b].inverseInertia = principalAxes(second[12*b:][:9])
 	}
-	place := f.place.Edit()
+	return bodies, centre
+}
+
+// locate notes where the members lie in their bodies.
+func (f *Bodies) locate(bodies []body, centre func(b int) geom.Vec3) {
+	a, x, place := f.system.Atoms, f.system.Unwrapped(), f.place.Edit()
 	for row, m := range f.member.Read() {
 		if b := int(m[0]) - 1; b >= 0 {
-			back := conjugate(bodies[b].q)
+			back := frame.Undo(bodies[b].q)
 			if *(*geom.Vec3)(place[row][:]) = back.Rotate(x(row).Sub(centre(b))); f.isEllipsoid(row) {
 				relative := back.Mul(a.Quat.Read()[row])
 				copy(place[row][3:], relative[:])
 			}
 		}
 	}
-	return bodies
 }
 
 func (f *Bodies) free(b int) [6]float64 {
@@ -155,19 +158,7 @@ func principalAxes(inertia []float64) (q geom.Quat, inverse geom.Vec3) {
 			inverse[axis] = 1 / moment
 		}
 	}
-	x, y := geom.Vec3(mat.Col(nil, 0, &vectors)), geom.Vec3(mat.Col(nil, 1, &vectors))
-	z := x.Cross(y)
-	// Each row is 4 q times one of its components; the longest is the most accurate.
-	rows := []geom.Quat{
-		{1 + x[0] + y[1] + z[2], y[2] - z[1], z[0] - x[2], x[1] - y[0]}, {y[2] - z[1], 1 + x[0] - y[1] - z[2], x[1] + y[0], z[0] + x[2]},
-		{z[0] - x[2], x[1] + y[0], 1 - x[0] + y[1] - z[2], y[2] + z[1]}, {x[1] - y[0], z[0] + x[2], y[2] + z[1], 1 - x[0] - y[1] + z[2]}}
-	best := 0
-	for k := range rows {
-		if rows[k][k] > rows[best][best] {
-			best = k
-		}
-	}
-	return rows[best].Normalized(), inverse
+	return frame.Turn(geom.Vec3(mat.Col(nil, 0, &vectors)), geom.Vec3(mat.Col(nil, 1, &vectors))), inverse
 }
 
 // freedom counts a body's ways to move, and to turn.
@@ -180,7 +171,8 @@ func (f *Bodies) freedom(b body) (moving, turning float64) {
 
 // removed follows LAMMPS: it counts the rotation of ellipsoids, and only the bodies that lie wholly in the group.
 func (f *Bodies) removed(g system.Group) (removed float64) {
-	bodies, groups, dimension := f.measure(), f.system.Atoms.Groups.Read(), float64(f.system.Box.Dimension)
+	bodies, _ := f.measure()
+	groups, dimension := f.system.Atoms.Groups.Read(), float64(f.system.Box.Dimension)
 	counts := f.sum(2, func(row, _ int, sums []float64) {
 		if groups[row]&int32(g) == 0 {
 			return
@@ -201,7 +193,10 @@ func (f *Bodies) removed(g system.Group) (removed float64) {
 }
 
 func (f *Bodies) upload() error {
-	bodies := f.measure()
+	bodies, centre := f.measure()
+	if f.resumed = f.resume(bodies); !f.resumed {
+		f.locate(bodies, centre)
+	}
 	f.moving, f.turning = 0, 0
 	for _, b := range bodies {
 		moving, turning := f.freedom(b)
@@ -209,7 +204,7 @@ func (f *Bodies) upload() error {
 	}
 	gpuaccel.Set(f.bodies, raw.View[float64](bodies))
 	gpuaccel.Set(f.firstSlot, f.first)
-	f.loads.Reserve(6 * f.Count())
+	f.loads.Reserve(loadValues * f.Count())
 	f.rows.Reserve(f.Members())
 	for _, lock := range f.Locks {
 		if lock.First > int64(f.Count()) {

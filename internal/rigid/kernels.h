@@ -103,7 +103,7 @@ INLINE quat product(quat p, quat q) {
 // half of its virial; `earlier` carries the first half's arm and force to the second.
 KERNEL(place_members, MEMBER_PARAMETERS OUT(coord, x) IN(int, image) IN(coord, box_values) OUT(coord, v) IN(pfloat, force) IN(coord, mass)
                       OUT(coord, q) OUT(pfloat4, orientation) OUT(coord, angmom) IN(coord, shape) VAL(coord, half_kick) OUT(coord, earlier)
-                      FIX_TALLY_PARAMETERS STATUS_PARAMETERS)
+                      VAL(int, only_tally) FIX_TALLY_PARAMETERS STATUS_PARAMETERS)
   RETURN_IF_HALTED();
   const Box box = load_box(box_values);
   FOR_EACH(i) {
@@ -111,7 +111,7 @@ KERNEL(place_members, MEMBER_PARAMETERS OUT(coord, x) IN(int, image) IN(coord, b
     GLOBAL const Body *body = bodies + member[2 * i] - 1;
     const vec3 arm = ARM(body, i), omega = LOAD3(body->omega, 0), velocity = add3(LOAD3(body->velocity, 0), cross3(omega, arm));
     const vec3 holding = half_kick == 0 ? zero3() : sub3(scale3(mass[i] / half_kick, sub3(velocity, LOAD3(v, i))), LOAD3(force, i));
-    STORE3(v, i, velocity);
+    if (!only_tally) STORE3(v, i, velocity);
     if (x) {
       const vec3 centre = from_fractional(&box, sub3(LOAD3(body->centre, 0), LOAD3(image, i)));
       if (earlier) {
@@ -124,7 +124,7 @@ KERNEL(place_members, MEMBER_PARAMETERS OUT(coord, x) IN(int, image) IN(coord, b
       FIX_TALLY(i, 0, earlier ? scale3(R(0.5), arm) : add3(arm, from_fractional(&box, LOAD3(body->centre, 0))), holding);
       if (earlier) FIX_TALLY(i, 0, scale3(R(0.5), LOAD3(earlier + 6 * (int64)i, 0)), LOAD3(earlier + 6 * (int64)i, 1));
     }
-    if (!shape || shape[3 * i] == 0) continue;
+    if (only_tally || !shape || shape[3 * i] == 0) continue;
     const quat own = product(load_quat(body->q, 0), load_quat(place + 7 * (int64)i + 3, 0));
     if (x) TURN_TO(i, own);
     STORE3(angmom, i, to_lab_axes(own, mul3(principal_inertia(mass[i], LOAD3(shape, i)), to_body_axes(own, omega))));

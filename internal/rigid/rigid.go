@@ -45,6 +45,8 @@ type Bodies struct {
 	place           *atom.Field[[7]float64]
 	earlier         *atom.Field[[6]float64]
 	motion          system.Sums
+	saved           []float64 // the bodies and loads of a restart file, until the next run
+	resumed         bool      // this run took those
 
 	bodies, loads, chains, factors, firstSlot, rows *gpuaccel.Buffer
 }
@@ -55,7 +57,7 @@ const chainValues = 2 * 2 * ensemble.LongestChain
 func New(id string, s *system.System, group system.Group, settings Settings) *Bodies {
 	a, d := s.Atoms, s.Atoms.Device()
 	f := &Bodies{Settings: settings, Contribution: fix.Contribution{Virial: true}, id: id, system: s, group: group, module: build(s),
-		member: atom.Register(a, gpuaccel.Int32, atom.Owned, [2]int32{}), place: atom.Register(a, gpuaccel.Coord, atom.Owned, [7]float64{}),
+		member: atom.Register(a, gpuaccel.Int32, atom.Owned, [2]int32{}), place: atom.Register(a, gpuaccel.Coord, atom.Owned, [7]float64{}).SaveAs("rigid " + id),
 		earlier: atom.Register(a, gpuaccel.Coord, atom.Owned, [6]float64{}),
 		bodies:  d.NewBuffer(gpuaccel.Coord), loads: d.NewBuffer(gpuaccel.Coord), chains: d.NewBuffer(gpuaccel.Coord), factors: d.NewBuffer(gpuaccel.Coord),
 		firstSlot: d.NewBuffer(gpuaccel.Int32), rows: d.NewBuffer(gpuaccel.Int32)}
@@ -93,7 +95,7 @@ func (f *Bodies) findLoads(step fix.Step) (err error) {
 	s, a := f.system, f.system.Atoms
 	f.module.Kernel("sum_loads").Launch(f.Count(), f.memberArgs(), f.firstSlot, f.rows, a.Force.Device(), a.Torque.Device(), f.loads, step.Status)
 	if s.Comm.Size() > 1 {
-		loads := make([]float64, 6*f.Count())
+		loads := make([]float64, loadValues*f.Count())
 		err = gpuaccel.Get(loads, f.loads, 0)
 		s.Comm.Sum(loads)
 		gpuaccel.Set(f.loads, loads)
@@ -133,16 +135,18 @@ func (f *Bodies) placeMembers(step fix.Step, x *gpuaccel.Buffer) {
 	}
 	step.Tally = step.Tally && x == nil
 	f.module.Kernel("place_members").Launch(a.Len(), f.memberArgs(), x, a.Image.Device(), s.DeviceBox(), a.V.Device(), a.Force.Device(), a.Mass.Device(),
-		a.Quat.Device(), a.Packed().Orientation, a.AngMom.Device(), a.Shape.Device(), f.halfKick(), earlier, f.TallyArgs(s, step), step.Status)
+		a.Quat.Device(), a.Packed().Orientation, a.AngMom.Device(), a.Shape.Device(), f.halfKick(), earlier, step.SetUp && f.resumed, f.TallyArgs(s, step), step.Status)
 }
 
 // Start implements fix.Starter.
-func (f *Bodies) Start(step fix.Step) error {
+func (f *Bodies) Start(step fix.Step) (err error) {
 	if f.system.Demands.Flowing != 0 {
 		return errors.New("rigid bodies follow fix deform only with remap x")
 	}
-	err := f.findLoads(step)
-	f.move(step, nil, 0, 0)
+	if !f.resumed {
+		err = f.findLoads(step)
+		f.move(step, nil, 0, 0)
+	}
 	f.placeMembers(step, nil)
 	return err
 }
@@ -173,24 +177,10 @@ func (f *Bodies) SecondHalf(step fix.Step, _ gpuaccel.Args) error {
 	return err
 }
 
-// Save implements fix.Saver.
-func (f *Bodies) Save() ([]float64, error) {
-	values := make([]float64, chainValues)
-	return values, gpuaccel.Get(values, f.chains, 0)
-}
-
-// Restore implements fix.Saver.
-func (f *Bodies) Restore(values []float64) error {
-	if len(values) != chainValues {
-		return errors.New("the saved state is of another layout")
-	}
-	gpuaccel.Set(f.chains, values)
-	return nil
-}
-
 // Absorbed implements fix.Bath.
 func (f *Bodies) Absorbed() (energy float64, err error) {
-	values, err := f.Save()
+	values := make([]float64, chainValues)
+	err = gpuaccel.Get(values, f.chains, 0)
 	kT := f.system.Units.Boltzmann * (f.Heat.Start + f.system.Clock.Ramp()*(f.Heat.Stop-f.Heat.Start))
 	for k, freedom := range []float64{f.moving, f.turning} {
 		energy += ensemble.ChainEnergy(values[k*chainValues/2:], freedom, kT, f.Heat.Period)

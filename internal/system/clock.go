@@ -17,6 +17,7 @@ type Clock struct {
 // Run describes the present run, or the last one.
 type Run struct {
 	Active            bool
+	Continued         bool // from a restart file of another run, with nothing changed: set-up must leave things as they are
 	First, Last       int64
 	RampFrom, RampTo  int64     // wider than First and Last with run start and stop
 	Started           time.Time // zero during set-up

@@ -32,6 +32,7 @@ type System struct {
 	TypeMass []float64
 
 	LinkTypes [3]int
+	Labels    [4]Labels // by TypeKind
 	// Specials is 1 + the most bonds between pairs in the store's Special, or zero if that is stale.
 	Specials int
 	// ToGhosts gives each ghost its owner's row of Coords, during a run.

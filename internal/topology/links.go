@@ -29,6 +29,9 @@ func Kinds() []Kind { return []Kind{Bond, Angle, Dihedral} }
 
 func (k Kind) String() string { return [...]string{"bond", "angle", "dihedral"}[k] }
 
+// TypeKind names its types.
+func (k Kind) TypeKind() system.TypeKind { return system.BondType + system.TypeKind(k) }
+
 // Members is the number of particles in a link.
 func (k Kind) Members() int { return int(k) + 2 }
 

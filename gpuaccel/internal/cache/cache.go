@@ -1,5 +1,6 @@
 // Package cache keeps compiled GPU programs on disk. It only ever saves time: a damaged entry is
 // compiled again, and a folder that cannot be written is passed over, each with a warning.
+// With LMP_GO_STRICT_CACHE set, both are errors.
 package cache
 
 import (
@@ -16,20 +17,29 @@ import (
 // Cache is one device's use of the folder.
 type Cache struct{ warned bool }
 
-func (c *Cache) warn(format string, args ...any) {
+// fault returns nil if the run may go on.
+func (c *Cache) fault(cause error) error {
+	if os.Getenv("LMP_GO_STRICT_CACHE") != "" {
+		return cause
+	}
 	if !c.warned {
-		fmt.Fprintf(os.Stderr, "WARNING: the kernel cache "+format+"\n", args...)
+		fmt.Fprintf(os.Stderr, "WARNING: %v. Kernels are compiled again.\n", cause)
 	}
 	c.warned = true
+	return nil
 }
 
-const unwritable = "cannot be written, so kernels are compiled at every start; set LMP_GO_CACHE to a folder that can: %v"
+func (c *Cache) unwritable(cause error) error {
+	return c.fault(fmt.Errorf("the kernel cache cannot be written; set LMP_GO_CACHE to a folder that can: %w", cause))
+}
 
 // Binary returns the entry for key, calling compile if there is none.
 func (c *Cache) Binary(key []string, compile func() ([]byte, error)) ([]byte, error) {
 	folder, err := directory()
 	if err != nil {
-		c.warn(unwritable, err)
+		if err := c.unwritable(err); err != nil {
+			return nil, err
+		}
 		return compile()
 	}
 	path := filepath.Join(folder, fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(key, "\x00")))))
@@ -39,7 +49,9 @@ func (c *Cache) Binary(key []string, compile func() ([]byte, error)) ([]byte, er
 		if sum := sha256.Sum256(binary); bytes.HasPrefix(entry, sum[:]) {
 			return binary, nil
 		}
-		c.warn("has a damaged entry, which is compiled again: %s", path)
+		if err := c.fault(fmt.Errorf("the kernel cache has a damaged entry, which may be deleted: %s", path)); err != nil {
+			return nil, err
+		}
 	}
 	binary, err := compile()
 	if err != nil {
@@ -47,7 +59,7 @@ func (c *Cache) Binary(key []string, compile func() ([]byte, error)) ([]byte, er
 	}
 	sum := sha256.Sum256(binary)
 	if err := store(path, append(sum[:], binary...)); err != nil {
-		c.warn(unwritable, err)
+		return binary, c.unwritable(err)
 	}
 	return binary, nil
 }

@@ -1,0 +1,93 @@
+package datafile
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/lmp-go/lmp-go/internal/system"
+)
+
+// numbering takes a file's types of one kind to the system's.
+type numbering struct {
+	count, offset int
+	used          bool
+	labels        system.Labels // the file's own
+	merged        []int         // with labels, the system's type for each of the file's
+}
+
+func labelTitle(k system.TypeKind) string { return capitalized(k.String()) + " Type Labels" }
+
+func (b *body) numberTypes() {
+	b.types[system.AtomType] = numbering{count: b.header.Types, offset: b.TypeOffset}
+	for k, count := range b.header.LinkTypes {
+		b.types[k+int(system.BondType)] = numbering{count: count, offset: b.LinkTypeOffsets[k]}
+	}
+}
+
+// labelSection reads a section of type labels, and reports whether it was one.
+func (b *body) labelSection(title string) bool {
+	if title == "Improper Type Labels" { // of no use, since a file with any improper is refused
+		b.section(b.header.improperTypes, func() {})
+		return true
+	}
+	for _, k := range system.TypeKinds() {
+		if title == labelTitle(k) {
+			b.readLabels(k)
+			return true
+		}
+	}
+	return false
+}
+
+func (b *body) readLabels(k system.TypeKind) {
+	n := &b.types[k]
+	if n.used {
+		b.fail("the %s section must come before those that name %s types", labelTitle(k), k)
+	} else if n.offset != 0 {
+		b.fail("types with labels are matched by their labels, and cannot have an offset")
+	}
+	b.section(int64(n.count), func() {
+		if !b.has("a type and its label", 2) {
+			return
+		}
+		t := int(b.integer(0, "type", 1, int64(n.count)))
+		if names := n.labels.Names(); t <= len(names) && names[t-1] != "" {
+			b.fail("there is a second line for type %d", t)
+		}
+		if b.check(n.labels.Set(t, b.words[1])); b.err == nil && n.labels.Complete(n.count) {
+			var err error
+			n.merged, err = b.System.Labels[k].Merge(n.labels.Names(), b.System.Types(k))
+			b.check(err)
+		}
+	})
+}
+
+// typeAt reads a number or a label, and returns the system's type.
+func (b *body) typeAt(k system.TypeKind, at int) int {
+	n, word := &b.types[k], b.words[at]
+	if n.used = true; system.IsLabel(word) && b.System.Labels[k].Find(word) != 0 {
+		return b.System.Labels[k].Find(word)
+	}
+	if startsWithLetter(word) {
+		b.fail("no %s type has the label %.40q", k, word)
+	}
+	t := int(b.integer(at, [...]string{"type", "bond type", "angle type", "dihedral type"}[k], 1, int64(n.count)))
+	if n.merged != nil {
+		return n.merged[t-1]
+	}
+	return t + n.offset
+}
+
+// labelSections has those kinds whose types all have labels.
+func labelSections(s *system.System) string {
+	var text strings.Builder
+	for _, k := range system.TypeKinds() {
+		if s.Labels[k].Complete(s.Types(k)) {
+			text.WriteString("\n" + labelTitle(k) + "\n\n")
+			for t, label := range s.Labels[k].Names() {
+				fmt.Fprintln(&text, t+1, label)
+			}
+		}
+	}
+	return text.String()
+}
