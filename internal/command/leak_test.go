@@ -71,22 +71,28 @@ func (s *Session) holdings() (h holdings) {
 }
 
 // mustNotGrow compares what is held after a warm-up and after the work. Heaps may differ by some noise.
+// A GPU's driver shares the heap of C, and its pools grow in jumps until they are full. A leak grows
+// whenever the work is done, so that heap may be tried again.
 func (s *Session) mustNotGrow(t *testing.T, warmUp, work string) {
 	t.Helper()
-	const noise, driverNoise = 64 << 10, 256 << 10 // a GPU's driver shares the heap of C
+	const noise = 64 << 10
 	s.mustRun(t, warmUp)
-	noiseInC := int64(noise)
+	noiseInC, tries := int64(noise), 1
 	if !s.devices[0].Info().IsHost() {
-		noiseInC = driverNoise
+		noiseInC, tries = testenv.DriverNoise, 3
 	}
-	before := s.holdings()
-	s.mustRun(t, work)
-	after := s.holdings()
-
-	grown := holdings{after.inGo - before.inGo, after.inC - before.inC, after.onDevice - before.onDevice, after.goroutines - before.goroutines, after.files - before.files}
-	if t.Logf("grew by %+v", grown); grown.inGo > noise || grown.inC > noiseInC || grown.onDevice > 0 || grown.goroutines > 0 || grown.files > 0 {
-		t.Errorf("held %+v before", before)
+	for ; tries > 0; tries-- {
+		before := s.holdings()
+		s.mustRun(t, work)
+		after := s.holdings()
+		grown := holdings{after.inGo - before.inGo, after.inC - before.inC, after.onDevice - before.onDevice, after.goroutines - before.goroutines, after.files - before.files}
+		if t.Logf("held %+v, and grew by %+v", before, grown); grown.inGo > noise || grown.onDevice > 0 || grown.goroutines > 0 || grown.files > 0 {
+			break
+		} else if grown.inC <= noiseInC {
+			return
+		}
 	}
+	t.Error("that is a leak")
 }
 
 func repeated(times int, text string) string {
@@ -107,6 +113,10 @@ neighbor 0.1 bin
 
 func TestAMillionStepsLeakNothing(t *testing.T) {
 	eachBackend(t, func(t *testing.T, s *Session, share func(int) int) {
+		work, warmUp := share(1_000_000), max(4000, share(100_000))
+		if s.request.Backend != "host" {
+			warmUp = max(warmUp, work) // few steps are timed there, so the pools of events and of graphs fill slowly
+		}
 		s.mustNotGrow(t, crystal+`fix 1 all nve
 fix 2 all langevin 0.05 0.05 1 1
 neigh_modify every 50 check no
@@ -114,7 +124,7 @@ fix 3 all ave/time 100 10 1000 c_thermo_temp ave running file average
 dump 1 all atom 1000 /dev/null
 restart 20000 a b
 thermo 500
-run `+fmt.Sprint(max(4000, share(100_000))), fmt.Sprint("run ", share(1_000_000)))
+run `+fmt.Sprint(warmUp), fmt.Sprint("run ", work))
 	})
 }
 

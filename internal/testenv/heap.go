@@ -12,6 +12,9 @@ import "C"
 
 import "runtime"
 
+// DriverNoise is how many bytes a GPU's driver may add to the heap of C without a leak.
+const DriverNoise = 256 << 10
+
 // Heaps returns the bytes that Go and C hold in this process.
 func Heaps() (inGo, inC int64) {
 	runtime.GC()
