@@ -56,7 +56,7 @@ func (f *Chunk) Begin(id, group string) error {
 		names = append(names, "OrigID")
 	}
 	names = slices.Concat(names, []string{"Coord1", "Coord2", "Coord3"}[:f.chunks.Coordinates()], []string{"Ncount"}, f.Inputs)
-	return f.Open(f.Scope.System.Comm, fmt.Sprintf("# Chunk-averaged data for fix %s and group %s", id, group),
+	return f.Open(f.Scope.System, fmt.Sprintf("# Chunk-averaged data for fix %s and group %s", id, group),
 		"# Timestep Number-of-chunks Total-count", strings.Join(names, " "))
 }
 

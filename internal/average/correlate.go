@@ -36,7 +36,7 @@ func (f *Correlate) Begin(id string) error {
 		}
 	}
 	f.sums, f.result = f.emptyTable(), f.emptyTable()
-	return f.Open(f.Scope.System.Comm, "# Time-correlated data for fix "+id, "# Timestep Number-of-time-windows", strings.Join(names, " "))
+	return f.Open(f.Scope.System, "# Time-correlated data for fix "+id, "# Timestep Number-of-time-windows", strings.Join(names, " "))
 }
 
 func (f *Correlate) emptyTable() [][]float64 {

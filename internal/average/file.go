@@ -5,7 +5,7 @@ import (
 	"os"
 
 	"github.com/lmp-go/lmp-go/internal/cformat"
-	"github.com/lmp-go/lmp-go/internal/files"
+	"github.com/lmp-go/lmp-go/internal/system"
 	"github.com/lmp-go/lmp-go/mpi"
 )
 
@@ -21,14 +21,14 @@ type File struct {
 }
 
 // Open writes the header, given its usual lines.
-func (f *File) Open(comm *mpi.Comm, titles ...string) error {
-	f.comm = comm
+func (f *File) Open(s *system.System, titles ...string) error {
+	f.comm = s.Comm
 	return f.onRoot(func() (err error) {
 		flags, header := os.O_WRONLY|os.O_CREATE|os.O_APPEND, ""
 		if !f.Append {
 			flags |= os.O_TRUNC
 		}
-		if f.file, err = files.OpenFile(f.Path, flags); err != nil {
+		if f.file, err = s.Disk.OpenFile(f.Path, flags); err != nil {
 			return err
 		}
 		for k, title := range titles {

@@ -55,7 +55,7 @@ func (f *Histogram) Begin(id string) (err error) {
 	if f.result = make([]float64, statistics+f.size()); err != nil {
 		return err
 	}
-	return f.Open(f.Scope.System.Comm, "# Histogrammed data for fix "+id,
+	return f.Open(f.Scope.System, "# Histogrammed data for fix "+id,
 		"# TimeStep Number-of-bins Total-counts Missing-counts Min-value Max-value", "# Bin Coord Count Count/Total")
 }
 

@@ -121,7 +121,7 @@ func (f *Time) Begin(id string) (err error) {
 	if f.isYAML() {
 		titles = append(titles, "---")
 	}
-	return f.Open(f.Scope.System.Comm, titles...)
+	return f.Open(f.Scope.System, titles...)
 }
 
 func (f *Time) isYAML() bool {

@@ -236,7 +236,7 @@ func fixPrint(d definition) fix.Fix {
 	f := &average.Print{Scope: d.scope, Interval: interval(d.args, 1), Text: d.word()}
 	file := d.withFile(&f.File, nil)
 	d.keywords(map[string]func(){"file": file["file"], "append": file["append"], "title": file["title1"], "screen": d.logIf(&f.Log)})
-	check(f.Open(d.comm, "# Fix print output for fix "+d.id))
+	check(f.Open(d.system, "# Fix print output for fix "+d.id))
 	return f
 }
 

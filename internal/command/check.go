@@ -42,13 +42,14 @@ type statement struct {
 }
 
 // Check writes to out what is wrong with a script, and returns the number of problems. An empty path
-// means input. It works on one rank and on the host, and the process writes no files from then on.
+// means input. It works on one rank and on the host, and writes no files.
 func Check(options Options, path string, input io.Reader, out io.Writer) (int, error) {
 	disk, err := files.Rehearse()
 	if err != nil {
 		return 0, err
 	}
 	c := &checker{disk: disk, out: out, said: map[string]bool{}, flow: newFlow()}
+	options.Disk = files.Disk{Rehearsal: disk}
 	// In double, the overlaps that a skipped run would have removed still have finite forces.
 	c.precision, options.Device.Precision = options.Device.Precision, gpuaccel.Double
 	options.Device.Backend, options.Device.Indices, options.TimingJSON, options.Report = "host", nil, "", ""
@@ -84,11 +85,10 @@ func (c *checker) takeOver() {
 		wrapped.run = func(s *Session, a *args) { instead(a, func() { run(s, a) }) }
 		c.commands[name] = wrapped
 	}
-	c.rehearsal = c.disk
 }
 
 func (c *checker) walkFile(path string) {
-	file := must(files.Open(c.comm, path))
+	file := must(c.options.Disk.Open(c.comm, path))
 	defer file.Close()
 	c.walk(path, file)
 }

@@ -41,7 +41,7 @@ func (s *Session) makeBox(box geom.Box, types int) {
 	box.Faces, box.Dimension = s.faces, s.dimension
 	checkBox(&box)
 	s.openDevices()
-	s.system = &system.System{Comm: s.comm, Threads: s.request.Place.Threads, Units: s.units, Box: box.Created(), Clock: s.scope.Clock,
+	s.system = &system.System{Comm: s.comm, Disk: s.options.Disk, Threads: s.request.Place.Threads, Units: s.units, Box: box.Created(), Clock: s.scope.Clock,
 		Atoms: atom.NewStore(s.devices[0], types, s.ellipsoids), TypeMass: make([]float64, types)}
 	s.scope.System = s.system
 	s.addStyleFields()

@@ -2,7 +2,6 @@ package command
 
 import (
 	"github.com/lmp-go/lmp-go/internal/datafile"
-	"github.com/lmp-go/lmp-go/internal/files"
 	"github.com/lmp-go/lmp-go/internal/topology"
 )
 
@@ -50,7 +49,7 @@ func readData(s *Session, a *args) {
 	}
 
 	s.log.Printf("Reading data file ...\n")
-	file := must(files.Open(s.comm, path))
+	file := must(s.options.Disk.Open(s.comm, path))
 	defer file.Close()
 	reader := datafile.NewReader(path, file)
 	header := must(reader.Header(mostTypes - extraTypes - target.TypeOffset))

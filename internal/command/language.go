@@ -76,7 +76,7 @@ func printText(s *Session, a *args) {
 	s.log.Send(text, screen, screen)
 	if path != "" {
 		s.onRoot(func() error {
-			file, err := files.Create(path, mode)
+			file, err := s.options.Disk.Create(path, mode)
 			if err != nil {
 				return err
 			}

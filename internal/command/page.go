@@ -23,7 +23,7 @@ func (s *Session) WriteReport(failure error) error {
 	if s.page.Failure = ""; failure != nil {
 		s.page.Failure = failure.Error()
 	}
-	file, err := files.Create(s.options.Report, files.Replace)
+	file, err := s.options.Disk.Create(s.options.Report, files.Replace)
 	if err != nil {
 		return err
 	}

@@ -44,7 +44,7 @@ func pairWrite(s *Session, a *args) {
 	check(err)
 	s.onRoot(func() error {
 		_, missing := os.Stat(path)
-		file, err := files.Create(path, files.Append)
+		file, err := s.options.Disk.Create(path, files.Append)
 		if err != nil {
 			return err
 		}

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/lmp-go/lmp-go/internal/dumpfile"
-	"github.com/lmp-go/lmp-go/internal/files"
 )
 
 func readDumpCommands() []command {
@@ -50,7 +49,7 @@ func (s *Session) readDumpOptions(a *args) (o dumpfile.Options, timestep bool) {
 func (s *Session) frames(paths ...string) iter.Seq[*dumpfile.Reader] {
 	return func(yield func(*dumpfile.Reader) bool) {
 		whole := func(path string) bool {
-			file := must(files.Open(s.comm, path))
+			file := must(s.options.Disk.Open(s.comm, path))
 			defer file.Close()
 			for reader := dumpfile.NewReader(path, file); must(reader.Next()); {
 				if !yield(reader) {

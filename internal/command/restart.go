@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/lmp-go/lmp-go/internal/domain"
-	"github.com/lmp-go/lmp-go/internal/files"
 	"github.com/lmp-go/lmp-go/internal/fix"
 	"github.com/lmp-go/lmp-go/internal/output"
 	"github.com/lmp-go/lmp-go/internal/restart"
@@ -120,7 +119,7 @@ func (s *Session) latestFile(path string) string {
 	}
 	latest := int64(-1)
 	s.onRoot(func() error {
-		names, err := files.Names(filepath.Clean(folder))
+		names, err := s.options.Disk.Names(filepath.Clean(folder))
 		for _, entry := range names {
 			step, parseErr := strconv.ParseInt(strings.TrimSuffix(strings.TrimPrefix(entry, before), after), 10, 64)
 			if parseErr == nil && entry == fmt.Sprint(before, step, after) {
@@ -142,7 +141,7 @@ func readRestart(s *Session, a *args) {
 	}
 	a.end()
 	s.log.Printf("Reading restart file ...\n")
-	file := must(restart.Open(s.comm, path))
+	file := must(restart.Open(s.comm, s.options.Disk, path))
 	defer file.Close()
 	setsForces := regexp.MustCompile(`^((pair|bond|angle|dihedral|improper)_(style|coeff)|pair_modify|special_bonds|dielectric)$`)
 	if len(file.TypeMass) > mostTypes || slices.ContainsFunc(file.ForceField, func(words []string) bool { return len(words) == 0 || !setsForces.MatchString(words[0]) }) {

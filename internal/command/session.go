@@ -37,6 +37,7 @@ import (
 
 // Options are what the command line says.
 type Options struct {
+	Disk       files.Disk
 	Device     backend.Request
 	Variables  [][]string // each a name and its values
 	Preamble   [][]string // commands that flags stand for; they run again after clear
@@ -57,8 +58,7 @@ type Session struct {
 	echo         string
 	reports      []*report.Run
 	interruption *Interruption    // once the ranks have agreed on a signal
-	rehearsal    *files.Rehearsal // these two are nil unless the script is only checked
-	runInstead   func(system.Run)
+	runInstead   func(system.Run) // nil unless the script is only checked
 	page         report.Page
 	adviceState
 	simulation
@@ -118,11 +118,12 @@ func (q Quit) Error() string { return fmt.Sprintf("quit with status %d", q.Statu
 // NewSession returns a session that Close must end.
 func NewSession(comm *mpi.Comm, log *output.Log, options Options) (*Session, error) {
 	s := &Session{comm: comm, log: log, options: options, commands: map[string]command{}, echo: cmp.Or(options.Echo, "log")}
+	log.Disk = options.Disk
 	for _, c := range commands() {
 		s.commands[c.name()] = c
 	}
 	s.interpreter = script.Interpreter{
-		Open:    func(path string) (io.ReadCloser, error) { return files.Open(comm, path) },
+		Open:    func(path string) (io.ReadCloser, error) { return s.options.Disk.Open(comm, path) },
 		Execute: s.executeUnlessInterrupted,
 		Echo: func(line string) {
 			log.Send(line+"\n", s.echo == "screen" || s.echo == "both", s.echo == "log" || s.echo == "both")
@@ -148,7 +149,7 @@ func (s *Session) reset() error {
 		atomStyle: atomStyle{styleWords: []string{"atomic"}}, dielectric: 1, minimizer: minimize.Defaults(),
 		fixComputes: map[string][]string{}, lattice: lattice.None(1), regions: map[string]namedRegion{}, thermo: output.NewThermo("one", nil),
 		settings: engine.Settings{Timing: "normal", Schedule: neighbor.Schedule{Every: 1, Check: true}},
-		scope: &quantity.Scope{Clock: &system.Clock{}, Variables: &s.interpreter.Variables, Computes: map[string]compute.Compute{},
+		scope: &quantity.Scope{Disk: s.options.Disk, Clock: &system.Clock{}, Variables: &s.interpreter.Variables, Computes: map[string]compute.Compute{},
 			Fixes: s.findFix, Absorbed: s.absorbedEnergy, TimeLeft: s.timeLeft,
 			Spacing: func() geom.Vec3 { return s.lattice.Spacing }, Thermo: quantity.DefaultThermoChoices()},
 	}

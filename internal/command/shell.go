@@ -42,7 +42,7 @@ func shell(s *Session, a *args) {
 			return os.Setenv(variable, value)
 		}
 	}
-	if disk := s.rehearsal; disk != nil && name != "putenv" {
+	if disk := s.options.Disk.Rehearsal; disk != nil && name != "putenv" {
 		act = map[string]func(string) error{"cd": disk.Chdir, "mkdir": disk.Mkdir, "rm": disk.Remove, "rmdir": disk.Remove,
 			"mv": func(path string) error { return disk.Move(path, target) }}[name]
 	}

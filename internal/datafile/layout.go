@@ -9,6 +9,7 @@ import (
 type Layout struct {
 	Style   string
 	Columns []string // under Atoms, before the image flags
+	name    string   // with the parts of a hybrid
 }
 
 func plainLayouts() map[string]string {
@@ -17,7 +18,7 @@ func plainLayouts() map[string]string {
 
 // LayoutOf takes the arguments of atom_style.
 func LayoutOf(words []string) Layout {
-	l := Layout{Style: words[0], Columns: strings.Fields("id type x y z")}
+	l := Layout{Style: words[0], name: strings.Join(words, " "), Columns: strings.Fields("id type x y z")}
 	if l.Style != "hybrid" {
 		own, molecular := strings.CutPrefix(plainLayouts()[l.Style], "mol")
 		if l.Columns = slices.Insert(l.Columns, 2, strings.Fields(own)...); molecular {
@@ -39,6 +40,12 @@ func (l Layout) at(column string) int { return slices.Index(l.Columns, column) }
 
 // clashes reports whether the style that a file names has other columns.
 func (l Layout) clashes(style string) bool {
-	_, known := plainLayouts()[style]
-	return style != l.Style && (style == "hybrid" || known && !slices.Equal(LayoutOf([]string{style}).Columns, l.Columns))
+	if style == "hybrid" {
+		return l.Style != style
+	}
+	words := strings.Fields(style)
+	parts := strings.Fields(strings.TrimPrefix(style, "hybrid ")) // OVITO lists them
+	known := len(parts) > 0 && (len(words) == 1 || words[0] == "hybrid") &&
+		!slices.ContainsFunc(parts, func(part string) bool { _, plain := plainLayouts()[part]; return !plain })
+	return known && !slices.Equal(LayoutOf(words).Columns, l.Columns)
 }

@@ -114,7 +114,7 @@ func (b *body) readSection(title string) {
 	switch b.seen[title] = true; title {
 	case "Atoms":
 		if b.clashes(style) {
-			b.fail("the file is for atom_style %s, but the script has atom_style %s", style, b.Style)
+			b.fail("the file is for atom_style %s, but the script has atom_style %s", style, b.name)
 		}
 		b.section(b.header.Atoms, b.atom)
 	case "Velocities":

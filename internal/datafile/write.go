@@ -33,7 +33,7 @@ func Write(s *system.System, layout Layout, path string, withLabels bool, coeffi
 	}
 	ellipsoidCount := s.Comm.Total(len(ellipsoids))
 
-	file := output.NewFile(s.Comm, s.Threads)
+	file := output.NewFile(s)
 	file.Open(path, files.Replace)
 	if file.Text(header(s, ellipsoidCount)); withLabels {
 		file.Text(labelSections(s))

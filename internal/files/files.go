@@ -15,12 +15,15 @@ import (
 	"github.com/lmp-go/lmp-go/mpi"
 )
 
+// Disk is where files are. The zero value is the real one.
+type Disk struct{ Rehearsal *Rehearsal }
+
 // Open returns a reader of the whole file on every rank. Opening and reading are collective.
-func Open(comm *mpi.Comm, path string) (io.ReadCloser, error) {
+func (d Disk) Open(comm *mpi.Comm, path string) (io.ReadCloser, error) {
 	r := &shared{comm: comm}
 	var err error
 	if comm.Rank() == 0 {
-		err = r.open(path)
+		err = r.open(d, path)
 	}
 	if err := comm.Agree(err); err != nil {
 		return nil, errors.Join(err, r.Close())
@@ -37,8 +40,8 @@ type shared struct {
 	err    error
 }
 
-func (s *shared) open(path string) (err error) {
-	if s.file, err = OpenFile(path, os.O_RDONLY); err != nil {
+func (s *shared) open(d Disk, path string) (err error) {
+	if s.file, err = d.OpenFile(path, os.O_RDONLY); err != nil {
 		return err
 	}
 	switch s.source = s.file; filepath.Ext(path) {
@@ -119,20 +122,20 @@ func IsCompressed(path string) bool {
 }
 
 // Create is for one rank.
-func Create(path string, mode Mode) (*Writer, error) { return CreateAt(path, mode, nil) }
+func (d Disk) Create(path string, mode Mode) (*Writer, error) { return d.CreateAt(path, mode, nil) }
 
 // CreateAt is Create with a level of compression, or nil for the usual one.
-func CreateAt(path string, mode Mode, level *int) (*Writer, error) {
+func (d Disk) CreateAt(path string, mode Mode, level *int) (*Writer, error) {
 	w, name, flags := &Writer{}, path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC
 	if mode == Append {
 		flags = os.O_WRONLY | os.O_CREATE | os.O_APPEND
 	}
 	// A rename would replace a link or a device, instead of writing through it.
-	if info, err := os.Lstat(path); mode == Replace && rehearsal == nil && (err != nil || info.Mode().IsRegular()) {
+	if info, err := os.Lstat(path); mode == Replace && d.Rehearsal == nil && (err != nil || info.Mode().IsRegular()) {
 		name, w.target = path+".partial", path
 	}
 	var err error
-	if w.file, err = OpenFile(name, flags); err != nil {
+	if w.file, err = d.OpenFile(name, flags); err != nil {
 		return nil, err
 	}
 	switch usualGzip, usualZstd := gzip.DefaultCompression, 3; filepath.Ext(path) {

@@ -25,23 +25,19 @@ const (
 	folderMark  = "folder"
 )
 
-// rehearsal is nil unless the process only checks a script. Like the working folder, it is the whole process's.
-var rehearsal *Rehearsal
-
-// Rehearse keeps this package from changing the disk from now on.
+// Rehearse starts from the disk as it is.
 func Rehearse() (*Rehearsal, error) {
 	folder, err := os.Getwd()
-	rehearsal = &Rehearsal{folder: folder, changed: map[string]string{}}
-	return rehearsal, err
+	return &Rehearsal{folder: folder, changed: map[string]string{}}, err
 }
 
 // OpenFile is os.OpenFile, which a Rehearsal takes over.
-func OpenFile(path string, flags int) (*os.File, error) {
+func (d Disk) OpenFile(path string, flags int) (*os.File, error) {
 	var err error
-	if rehearsal != nil && flags == os.O_RDONLY {
-		path, err = rehearsal.contents(path)
-	} else if rehearsal != nil {
-		path, err = rehearsal.standIn(path, flags&os.O_APPEND != 0)
+	if r := d.Rehearsal; r != nil && flags == os.O_RDONLY {
+		path, err = r.contents(path)
+	} else if r != nil {
+		path, err = r.standIn(path, flags&os.O_APPEND != 0)
 	}
 	if err != nil {
 		return nil, err
@@ -50,8 +46,8 @@ func OpenFile(path string, flags int) (*os.File, error) {
 }
 
 // Names lists a folder.
-func Names(folder string) (names []string, err error) {
-	if r := rehearsal; r != nil {
+func (d Disk) Names(folder string) (names []string, err error) {
+	if r := d.Rehearsal; r != nil {
 		return r.names(r.Absolute(folder)), nil
 	}
 	return namesOnDisk(folder)

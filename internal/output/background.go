@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 
 	"github.com/lmp-go/lmp-go/internal/files"
+	"github.com/lmp-go/lmp-go/internal/system"
 	"github.com/lmp-go/lmp-go/mpi"
 )
 
@@ -12,6 +13,7 @@ import (
 type File struct {
 	comm        *mpi.Comm
 	threads     int
+	disk        files.Disk
 	compression *int
 	jobs        chan func() error
 	pending     sync.WaitGroup
@@ -21,7 +23,9 @@ type File struct {
 
 // NewFile returns a file that Open must name. Formatting takes half the rank's threads, so that the
 // run never waits for one.
-func NewFile(comm *mpi.Comm, threads int) *File { return &File{comm: comm, threads: max(1, threads/2)} }
+func NewFile(s *system.System) *File {
+	return &File{comm: s.Comm, disk: s.Disk, threads: max(1, s.Threads/2)}
+}
 
 // later queues a job, and blocks if the disk is far behind. After a failure, jobs are dropped.
 func (f *File) later(job func() error) {
@@ -52,7 +56,7 @@ func (f *File) Open(path string, mode files.Mode) {
 	f.complete()
 	level := f.compression
 	f.later(func() (err error) {
-		f.writer, err = files.CreateAt(path, mode, level)
+		f.writer, err = f.disk.CreateAt(path, mode, level)
 		return err
 	})
 }

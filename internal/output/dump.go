@@ -55,7 +55,7 @@ func NewDump(d Dump, scope *quantity.Scope) (*Dump, error) {
 	if extension := filepath.Ext(d.Path); strings.Contains(d.Path, "%") || extension == ".bin" || extension == ".lammpsbin" {
 		return nil, errors.New("binary dumps, and a % for one file a rank, are unsupported")
 	}
-	d.scope, d.file, d.last = scope, NewFile(scope.System.Comm, scope.System.Threads), -1
+	d.scope, d.file, d.last = scope, NewFile(scope.System), -1
 	if d.Style == "dcd" && (strings.Contains(d.Path, "*") || files.IsCompressed(d.Path)) {
 		return nil, errors.New("a dcd dump is one file, and is not compressed")
 	}

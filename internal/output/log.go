@@ -12,6 +12,7 @@ import (
 
 // Log is the screen and the log file. On ranks other than 0 it has neither.
 type Log struct {
+	Disk    files.Disk
 	Screen  io.Writer  // may be nil
 	Columns func() int // nil unless the screen is a terminal
 	status  string
@@ -31,7 +32,7 @@ func (l *Log) SetFile(path string, appending bool) (err error) {
 	if appending {
 		flags = os.O_WRONLY | os.O_CREATE | os.O_APPEND
 	}
-	l.file, err = files.OpenFile(path, flags)
+	l.file, err = l.Disk.OpenFile(path, flags)
 	return err
 }
 

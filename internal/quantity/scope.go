@@ -7,6 +7,7 @@ import (
 
 	"github.com/lmp-go/lmp-go/geom"
 	"github.com/lmp-go/lmp-go/internal/compute"
+	"github.com/lmp-go/lmp-go/internal/files"
 	"github.com/lmp-go/lmp-go/internal/formula"
 	"github.com/lmp-go/lmp-go/internal/script"
 	"github.com/lmp-go/lmp-go/internal/system"
@@ -15,6 +16,7 @@ import (
 // Scope is what names can refer to.
 type Scope struct {
 	System    *system.System // nil until there is a box
+	Disk      files.Disk
 	Clock     *system.Clock
 	Variables *script.Variables
 	Computes  map[string]compute.Compute

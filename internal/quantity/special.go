@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/lmp-go/lmp-go/internal/expr"
-	"github.com/lmp-go/lmp-go/internal/files"
 )
 
 func (n names) vectorFunction(name string) function {
@@ -73,7 +72,7 @@ func (n names) featureFunction(name string) function {
 		return function{1, 1, func(args []string) (expr.Value, error) { return number(n.nextInFile(args[0])) }}
 	case "is_file":
 		return test(1, func(args []string) (bool, error) {
-			file, err := files.OpenFile(args[0], os.O_RDONLY)
+			file, err := n.Disk.OpenFile(args[0], os.O_RDONLY)
 			if err == nil {
 				err = file.Close()
 			}

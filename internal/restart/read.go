@@ -29,16 +29,16 @@ type File struct {
 }
 
 // Open checks the whole file before it believes any of it.
-func Open(comm *mpi.Comm, path string) (f *File, err error) {
+func Open(comm *mpi.Comm, disk files.Disk, path string) (f *File, err error) {
 	var size int64
 	if comm.Rank() == 0 {
-		size, err = verify(path)
+		size, err = verify(disk, path)
 	}
 	if err := comm.Agree(err); err != nil {
 		return nil, err
 	}
 	size, f = comm.Largest(size), &File{path: path}
-	if f.source, err = files.Open(comm, path); err != nil {
+	if f.source, err = disk.Open(comm, path); err != nil {
 		return nil, err
 	}
 	if err := f.readHeader(size); err != nil {
@@ -53,8 +53,8 @@ func (f *File) Close() error { return f.source.Close() }
 func (f *File) malformed(cause error) error { return fmt.Errorf("%s is malformed: %w", f.path, cause) }
 
 // verify returns the number of bytes before the checksum.
-func verify(path string) (size int64, err error) {
-	file, err := files.Open(mpi.Single(), path)
+func verify(disk files.Disk, path string) (size int64, err error) {
+	file, err := disk.Open(mpi.Single(), path)
 	if err != nil {
 		return 0, err
 	}

@@ -31,7 +31,7 @@ func Write(s *system.System, path string, settings Settings) error {
 	}
 	var file *files.Writer
 	if s.Comm.Rank() == 0 {
-		file, err = files.Create(path, files.Replace)
+		file, err = s.Disk.Create(path, files.Replace)
 	}
 	if err := s.Comm.Agree(err); err != nil {
 		return err

@@ -11,6 +11,7 @@ import (
 	"github.com/lmp-go/lmp-go/geom"
 	"github.com/lmp-go/lmp-go/gpuaccel"
 	"github.com/lmp-go/lmp-go/gpuaccel/host"
+	"github.com/lmp-go/lmp-go/internal/files"
 	"github.com/lmp-go/lmp-go/internal/units"
 	"github.com/lmp-go/lmp-go/mpi"
 	"github.com/lmp-go/lmp-go/neighbor"
@@ -19,6 +20,7 @@ import (
 // System is what exists once a script has made a box. Its methods are collective.
 type System struct {
 	Comm    *mpi.Comm
+	Disk    files.Disk
 	Threads int // for loops on the host
 	Units   units.System
 	Box     geom.Box
