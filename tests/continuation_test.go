@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/lmp-go/lmp-go/internal/testenv"
 )
 
 func TestRestartsContinueToTheBit(t *testing.T) {
@@ -73,7 +75,7 @@ func TestFixesWithAMemoryContinueToTheBit(t *testing.T) {
 	for name, c := range map[string]struct {
 		system job
 		fixes  string
-		onGPUs bool
+		inCI   bool // on its OpenCL device too, which is slow to compile
 	}{
 		"rigid":          {rods, held + "fix 1 all rigid/nvt/small molecule temp 1 2 0.1\nfix 2 all deform 1 x erate 0.1\n", true},
 		"rigid langevin": {rods, held + "fix 1 all rigid molecule langevin 1 2 1 5\nfix 2 all momentum 1 linear 1 1 1\n", false},
@@ -87,14 +89,15 @@ func TestFixesWithAMemoryContinueToTheBit(t *testing.T) {
 		"balance":        {fluid.then("change_box all x delta 0 4 boundary f p p\n"), nve + "fix 2 all wall/reflect xlo EDGE\nfix 3 all balance 5 1 shift xyz 10 1\n", false},
 	} {
 		for _, backend := range slices.Compact(backends(t)) {
-			for _, ranks := range []int{0, 3} {
-				if backend != "host" && (ranks > 0 || !c.onGPUs) {
+			for precision, ranks := range map[string]int{"mixed": 0, "single": 0, "double": 3} {
+				if backend != "host" && (precision != "mixed" || !c.inCI && !testenv.OnGPU()) {
 					continue
 				}
-				t.Run(fmt.Sprintf("%s/%s/np%d", name, backend, ranks), func(t *testing.T) {
+				t.Run(fmt.Sprintf("%s/%s/%s/np%d", name, backend, precision, ranks), func(t *testing.T) {
 					t.Parallel()
-					first := c.system.then(c.fixes + rest).on(ranks).with("--backend " + backend).run(t)
-					second := script("read_restart state.7\n"+c.fixes+rest).reading(first, "state.7").on(ranks).with("--backend " + backend).run(t)
+					flags := "--backend " + backend + " --precision " + precision
+					first := c.system.then(c.fixes + rest).on(ranks).with(flags).run(t)
+					second := script("read_restart state.7\n"+c.fixes+rest).reading(first, "state.7").on(ranks).with(flags).run(t)
 					compare(t, endOf(second), endOf(first), 0)
 				})
 			}

@@ -106,6 +106,7 @@ func (s *Session) perform(span system.Run, carryOut func(engine.Plan, *output.Ru
 	if schedule.Delay%schedule.Every != 0 {
 		refuse("neigh_modify delay must be 0 or a multiple of every")
 	}
+	sys.Narrow()
 	sys.Demands = system.Demands{}
 	out := s.runOutput()
 	plan := engine.Plan{Settings: s.settings, Potential: s.potential(), Fixes: s.activeFixes(), Output: out, Resume: s.resume,

@@ -47,6 +47,7 @@ func KeepForces(s *system.System) *Forces {
 
 // particleDigest does not depend on the order of the particles, or on which rank has them.
 func (f *Forces) particleDigest() int64 {
+	f.system.Narrow()
 	a := f.system.Atoms
 	var columns [][]byte
 	for _, field := range a.Saved() {

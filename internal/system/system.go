@@ -58,6 +58,14 @@ type Demands struct {
 	Flowing      Group   // particles whose velocities change as they cross the faces of a deforming box
 }
 
+// Narrow rounds the host's values as the device does, so that they are the same before a run and after reading its restart file.
+func (s *System) Narrow() {
+	if s.Atoms.Device().Precision() == gpuaccel.Single {
+		s.Atoms.Upload()
+		s.Atoms.DeviceChanged()
+	}
+}
+
 // Changed must follow any change on the host to the particles' number or types, or to TypeMass.
 func (s *System) Changed() {
 	if count := s.Comm.Total(s.Atoms.Len()); count != s.Count {
