@@ -85,6 +85,8 @@ func TestFixesWithAMemoryContinueToTheBit(t *testing.T) {
 		"tip4p":          {beforeFixes(t, "water-tip4p"), nve + "fix 2 all shake 1e-6 99 0 b 1 a 1\n", false},
 		"vsite":          {beforeFixes(t, "kremer-grest"), nve + "group s id 2\nfix 2 s vsite 1 avg2 0.5 0.5\nfix 3 all langevin 1 1 1 1\n", false},
 		"adapt":          {fluid, nve + "variable a equal ramp(1,2)\nfix 2 all adapt 5 pair lj/cut epsilon 1 1 v_a scale yes\n", false},
+		"random":         {fluid, nve + "variable e equal normal(0,1,3)\nvariable a atom normal(0,1,5)\nfix 2 all addforce v_a v_e 0\n", false},
+		"shared forces":  {script(restartedRods), "fix 1 all nve/asphere\n", true},
 		"dynamic group":  {fluid, nve + "region r sphere 3 3 3 2.4 units box\ngroup d dynamic all region r every 10\nfix 2 d viscous 1\n", false},
 		"balance":        {fluid.then("change_box all x delta 0 4 boundary f p p\n"), nve + "fix 2 all wall/reflect xlo EDGE\nfix 3 all balance 5 1 shift xyz 10 1\n", false},
 	} {
@@ -96,6 +98,9 @@ func TestFixesWithAMemoryContinueToTheBit(t *testing.T) {
 				t.Run(fmt.Sprintf("%s/%s/%s/np%d", name, backend, precision, ranks), func(t *testing.T) {
 					t.Parallel()
 					flags := "--backend " + backend + " --precision " + precision
+					if name == "shared forces" && backend != "host" {
+						flags += " -pk gpu 1 split 0.6"
+					}
 					first := c.system.then(c.fixes + rest).on(ranks).with(flags).run(t)
 					second := script("read_restart state.7\n"+c.fixes+rest).reading(first, "state.7").on(ranks).with(flags).run(t)
 					compare(t, endOf(second), endOf(first), 0)

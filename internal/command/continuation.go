@@ -67,6 +67,9 @@ func (s *Session) resume() error {
 			s.log.Printf("Unused restart file global fix info:\n  fix style: %s, fix ID: %s\n", saved.Style, saved.ID)
 		}
 	}
+	if s.scope.Clock.Run.Continued {
+		s.scope.ResumeRandom(loaded.Random)
+	}
 	if loaded.forces == nil || !loaded.forces.Release(s.sameForces(loaded)) {
 		return nil
 	}

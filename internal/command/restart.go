@@ -59,6 +59,7 @@ func (s *Session) writeRestartNow(path string, midRun bool) error {
 	settings := restart.Settings{AtomStyle: s.atomStyleWords(), ForceField: s.forceFieldCommands(), Grid: s.ensureEngine().Grid(), GhostCutoff: s.settings.GhostCutoff}
 	if midRun {
 		settings.Forces, settings.Exclusions, settings.DynamicGroups = s.forceFixDigest(), s.exclusionText(), s.dynamicGroupDigest()
+		settings.Random = s.scope.SaveRandom()
 	}
 	if cuts := s.engine.Cuts(); !reflect.DeepEqual(cuts, s.engine.Grid().EvenCuts()) || len(fix.Having[*fix.Balance](s.activeFixes())) > 0 {
 		settings.Cuts = cuts

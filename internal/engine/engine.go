@@ -209,6 +209,9 @@ func (r *run) setUp() (err error) {
 			return err
 		}
 	}
+	if r.continuing() {
+		r.team.Rebuilt() // the helpers of the run that wrote the file copied their lists on its next step
+	}
 	return nil
 }
 

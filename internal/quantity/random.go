@@ -3,6 +3,8 @@ package quantity
 import (
 	"errors"
 	"math"
+	"math/rand/v2"
+	"slices"
 
 	"github.com/lmp-go/lmp-go/internal/compute"
 	"github.com/lmp-go/lmp-go/internal/expr"
@@ -11,6 +13,7 @@ import (
 
 // ranmar is the generator of Marsaglia, Zaman and Tsang (1990), whose draws LAMMPS's formulas give.
 type ranmar struct {
+	seed   int
 	lagged [97]float64
 	at     int
 	carry  float64
@@ -20,7 +23,7 @@ type ranmar struct {
 const largestSeed = 900_000_000
 
 func newRanmar(seed int) *ranmar {
-	r := &ranmar{at: 96, carry: 362436.0 / (1 << 24)}
+	r := &ranmar{seed: seed, at: 96, carry: 362436.0 / (1 << 24)}
 	ij, kl := (seed-1)/30082, (seed-1)%30082
 	i, j, k, l := ij/177%177+2, ij%177+2, kl/169%178+1, kl%169
 	for n := range r.lagged {
@@ -62,8 +65,33 @@ func (r *ranmar) draw(gaussian bool) float64 {
 // randomness is what random() and normal() remember. As in LAMMPS, only the first seed of each stream counts.
 type randomness struct {
 	global, perAtom *ranmar
-	seed, uses      int
+	tick, uses      int64 // the calls for atoms on that tick of the clock
 	pending         []*atomDraws
+}
+
+// SaveRandom returns the state of the stream of equal-style formulas: its seed, place, carry, 97 lags and any spare.
+func (s *Scope) SaveRandom() []float64 {
+	r := s.random.global
+	if r == nil {
+		return nil
+	}
+	state := append([]float64{float64(r.seed), float64(r.at), r.carry}, r.lagged[:]...)
+	if r.spare != nil {
+		state = append(state, *r.spare)
+	}
+	return state
+}
+
+// ResumeRandom goes on from a saved state, if this script has started the stream with the same seed.
+func (s *Scope) ResumeRandom(state []float64) {
+	r := s.random.global
+	if r == nil || len(state) < 100 || state[0] != float64(r.seed) || slices.Min(state[1:100]) < 0 || slices.Max(state[2:100]) >= 1 || state[1] > 96 {
+		return
+	}
+	r.at, r.carry, r.lagged, r.spare = int(state[1]), state[2], [97]float64(state[3:]), nil
+	if len(state) > 100 {
+		r.spare = &state[100]
+	}
 }
 
 // atomDraws is one call in an atom-style formula.
@@ -82,9 +110,9 @@ func (n names) draw(gaussian bool, a, b, seed expr.Value) (expr.Value, error) {
 	var unit expr.Value
 	if r := &n.random; n.style == "atom" && n.System != nil {
 		if r.perAtom == nil {
-			r.perAtom, r.seed = newRanmar(int(seed.Number)), int(seed.Number)
+			r.perAtom = newRanmar(int(seed.Number))
 		}
-		unit = n.drawForAtoms(gaussian)
+		unit = n.drawForAtoms(gaussian, int64(seed.Number))
 	} else {
 		if r.global == nil {
 			r.global = newRanmar(int(seed.Number))
@@ -97,13 +125,18 @@ func (n names) draw(gaussian bool, a, b, seed expr.Value) (expr.Value, error) {
 	return combine("a*(c-b)+b", unit, a, b)
 }
 
-// drawForAtoms hashes the ID during a run, for kernels. Between runs one stream serves the IDs in turn.
-func (s *Scope) drawForAtoms(gaussian bool) expr.Value {
+// drawForAtoms hashes the ID and the clock during a run, for kernels and restarts. Between runs one stream serves the IDs in turn.
+func (s *Scope) drawForAtoms(gaussian bool, seed int64) expr.Value {
 	r := &s.random
 	if s.Clock.Run.Active {
+		if r.tick != s.Clock.Ticks {
+			r.tick, r.uses = s.Clock.Ticks, 0
+		}
 		noise := func() expr.Value {
-			r.uses++ // in two parts, which a float32 holds exactly
-			return compute.Formula(s.System, "noise(id, a, b)", (r.seed+r.uses>>24)%(1<<24), r.uses%(1<<24))
+			const exact = 1 << 24 // in a float32
+			r.uses++
+			stream := rand.NewPCG(uint64(seed), uint64(r.tick/exact)).Uint64() + uint64(r.uses)
+			return compute.Formula(s.System, "noise(id, a, b)", int(stream%exact), int(r.tick%exact))
 		}
 		if gaussian {
 			return expr.Build("sqrt(-2*ln(a))*cos(2*PI*b)", noise(), noise())

@@ -55,6 +55,7 @@ type Settings struct {
 	Forces string
 	// These describe what else the script had set during that run, and are empty if it had none.
 	Exclusions, DynamicGroups string
+	Random                    []float64
 }
 
 // FixState is what a fix saved.
