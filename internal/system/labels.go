@@ -36,7 +36,7 @@ type Labels struct {
 }
 
 // IsLabel reports whether a word is a name, and not a number or a range of them.
-func IsLabel(word string) bool { return word != "" && !strings.Contains("0123456789*#", word[:1]) }
+func IsLabel(word string) bool { return word != "" && !strings.ContainsAny(word[:1], "0123456789*#") }
 
 // Find returns the type that has a label, or zero.
 func (l *Labels) Find(label string) int { return l.types[label] }
