@@ -163,6 +163,7 @@ func TestMistakesInDataFilesGetTheLineAndTheCause(t *testing.T) {
 		{"-5 5.5 xlo xhi\n-5 5.5 ylo yhi\n-5 5.5 zlo zhi", "0 9 0 avec", `d:11: avec, bvec and cvec must span a volume`},
 		{"Atoms", "Atoms  # full", `d:33: the file is for atom_style full`},
 		{"Atoms", "Atoms  # hybrid ellipsoid full", `d:33: the file is for atom_style hybrid ellipsoid full`},
+		{"1.75 0.25 0.125 1 -0.25 0 2.5", "11.75 0.25 0.125 1 -0.25 0 2.5 2147483647 0 0", `d:36: the image flag of atom 2 is out of range`},
 		{"2 atom types", "2001 atom types", `d:7: .*2001 is not within 0 to 2000`},
 		{"1 bond types", "9999999 bond types", `d:8: .*not within 0 to 1048576`},
 		{"5 atoms", "5000000000000 atoms", `5e\+12 particles are too many`},

@@ -14,41 +14,36 @@ import (
 const moleculeScript = "atom_style hybrid full ellipsoid\npair_style lj/cut 2\nbond_style harmonic\nangle_style harmonic\n"
 
 // readsOrRefuses runs commands on a file. What it accepts must survive a step, and be written so that it reads back.
-func readsOrRefuses(t *testing.T, commands, fixes, content string) error {
-	folder, s := t.TempDir(), quietSession(t, "host", 1)
-	path := filepath.Join(folder, "file")
+func readsOrRefuses(t *testing.T, commands, fixes, content string) (readBack bool, err error) {
+	s, path := quietSession(t, "host", 1), filepath.Join(t.TempDir(), "file")
 	testenv.Must(t, os.WriteFile(path, []byte(content), 0o666))
-	if err := s.Run("in", strings.NewReader(commands+" "+path)); err != nil {
-		return err
+	file, again := " '"+path+"'", " '"+path+".again'" // the folder of a seed has a # in its name
+	if err := s.Run("in", strings.NewReader(commands+file)); err != nil {
+		return false, err
 	}
-	if s.system.Atoms.Types() > 50 || s.system.Box.Volume() < 1 || s.settings.GhostCutoff > 9 { // sound, but slow
-		return nil
+	if s.system.Atoms.Types() > 50 || s.system.Box.Volume() < 1 || s.settings.GhostCutoff > 9 || // sound, but slow
+		s.Run("in", strings.NewReader(fixes+"pair_style lj/cut 1\npair_coeff * * 1 1\nfix last all nve\nrun 1\nwrite_restart "+os.DevNull+"\nwrite_data"+again+" nocoeff")) != nil {
+		return false, nil
 	}
-	if s.Run("in", strings.NewReader(fixes+"pair_style lj/cut 1\npair_coeff * * 1 1\nfix last all nve\nrun 1\nwrite_restart "+os.DevNull+"\nwrite_data "+path+".again nocoeff")) == nil {
-		style, faces := strings.Join(s.styleWords, " "), s.system.Box.Faces
-		s.mustRun(t, "clear\natom_style "+style+"\nboundary "+string(faces[0][:])+" "+string(faces[1][:])+" "+string(faces[2][:])+"\nread_data "+path+".again")
-	}
-	return nil
-}
-
-func cleanData(f *testing.F) string {
-	text, err := os.ReadFile("../../testdata/layouts/clean.data")
-	if err != nil {
-		f.Fatal(err)
-	}
-	return string(text)
+	style, faces := strings.Join(s.styleWords, " "), s.system.Box.Faces
+	s.mustRun(t, "clear\natom_style "+style+"\nboundary "+string(faces[0][:])+" "+string(faces[1][:])+" "+string(faces[2][:])+"\nread_data"+again)
+	return true, nil
 }
 
 func FuzzDataFile(f *testing.F) {
-	testenv.Seed(cleanData(f), 200, func(text string) { f.Add(text) })
-	labelled, err := os.ReadFile("../../testdata/commands/ovito.data")
-	if err != nil {
-		f.Fatal(err)
+	sound := map[string]bool{}
+	for _, name := range []string{"layouts/clean", "commands/ovito"} {
+		text, err := os.ReadFile("../../testdata/" + name + ".data")
+		if err != nil {
+			f.Fatal(err)
+		}
+		sound[string(text)] = true
+		testenv.Seed(string(text), 150, func(text string) { f.Add(text) })
 	}
-	testenv.Seed(string(labelled), 100, func(text string) { f.Add(text) })
 	f.Fuzz(func(t *testing.T, text string) {
-		if err := readsOrRefuses(t, moleculeScript+"read_data", "", text); err != nil && !strings.HasPrefix(err.Error(), "in:5: read_data: ") {
-			t.Error(err)
+		readBack, err := readsOrRefuses(t, moleculeScript+"read_data", "bond_coeff * 100 1.25\nangle_coeff * 5 120\n", text)
+		if sound[text] && !readBack || err != nil && !strings.HasPrefix(err.Error(), "in:5: read_data: ") {
+			t.Errorf("read back: %v; error: %v", readBack, err)
 		}
 	})
 }
@@ -70,10 +65,12 @@ func FuzzRestartFile(f *testing.F) {
 		f.Add(header, particles[:at]+"\x7f"+particles[at+1:])
 	}
 	f.Fuzz(func(t *testing.T, header, particles string) {
-		body := string(binary.LittleEndian.AppendUint64(good[:prefix:prefix], uint64(len(header)))) + header + particles
-		sum := sha256.Sum256([]byte(body))
-		if err := readsOrRefuses(t, "read_restart", fixes+"run 1\n", body+string(sum[:])); err != nil && strings.Contains(err.Error(), "checksum") {
-			t.Error(err)
+		file := string(binary.LittleEndian.AppendUint64(good[:prefix:prefix], uint64(len(header)))) + header + particles
+		sum := sha256.Sum256([]byte(file))
+		file += string(sum[:])
+		readBack, err := readsOrRefuses(t, "read_restart", fixes+"run 1\n", file)
+		if file == string(good) && !readBack || err != nil && strings.Contains(err.Error(), "checksum") {
+			t.Errorf("read back: %v; error: %v", readBack, err)
 		}
 	})
 }

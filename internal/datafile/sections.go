@@ -195,7 +195,7 @@ func (b *body) atom() {
 	b.index[id] = i
 	var image geom.Image
 	for axis := range len(b.words) - columns {
-		if flag := b.integer(columns+axis, "image flag", -1<<30, 1<<30); box.IsPeriodic(axis) {
+		if flag := b.integer(columns+axis, "image flag", math.MinInt32, math.MaxInt32); box.IsPeriodic(axis) {
 			image[axis] = int32(flag)
 		}
 	}
@@ -209,6 +209,11 @@ func (b *body) atom() {
 	if !box.Holds(x) || box.Fractional(x).Norm() > 1e9 {
 		b.fail("atom %d lies outside the box", id)
 	}
+	for axis, s := range box.Fractional(x) {
+		if flag := float64(image[axis]) + math.Floor(s); flag < math.MinInt32 || flag > math.MaxInt32 {
+			b.fail("the image flag of atom %d is out of range, once it is wrapped into the box", id)
+		}
+	}
 	a.ID.Edit()[i], a.Type.Edit()[i] = id, int32(b.typeAt(system.AtomType, b.at("type")))
 	a.Groups.Edit()[i] |= int32(b.Group)
 	a.X.Edit()[i], a.Image.Edit()[i] = b.frame.Wrap(x, image)
@@ -219,7 +224,7 @@ func (b *body) atom() {
 		a.Mass.Edit()[i] = b.positive(b.at("density"), "density")
 	}
 	if a.Molecule != nil {
-		if a.Molecule.Edit()[i] = b.integer(b.at("mol"), "molecule ID", 0, 1<<61); a.Molecule.Read()[i] > 0 {
+		if a.Molecule.Edit()[i] = b.integer(b.at("mol"), "molecule ID", 0, math.MaxInt64-b.MoleculeOffset); a.Molecule.Read()[i] > 0 {
 			a.Molecule.Edit()[i] += b.MoleculeOffset
 		}
 	}

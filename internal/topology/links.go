@@ -190,6 +190,11 @@ func CheckEntries(s *system.System) error {
 				return fmt.Errorf("one of its %ss is out of range", Kind(k))
 			}
 		}
+		for m := range All(s.Atoms, Kind(k)) {
+			if err := m.Check(Kind(k)); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }
