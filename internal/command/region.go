@@ -35,7 +35,7 @@ func (s *Session) region(id string) region.Region { return must(s.definedRegion(
 func (s *Session) inRegion(id string) func(geom.Vec3) bool { return s.region(id).In(s.system.Box) }
 
 func defineRegion(s *Session, a *args) {
-	definition := fmt.Sprintln(a.words)
+	definition := []string{fmt.Sprintln(a.words)}
 	id, style := a.word(), a.choice("block", "prism", "sphere", "ellipsoid", "cylinder", "cone", "plane", "union", "intersect", "delete")
 	if style == "delete" {
 		s.definedRegion(id)
@@ -68,19 +68,20 @@ func defineRegion(s *Session, a *args) {
 	varies := slices.ContainsFunc(r.words, func(word string) bool { return strings.HasPrefix(word, "v_") })
 	if style == "union" || style == "intersect" {
 		for range r.atLeast(2) {
-			definition += s.regions[r.peek()].definition
+			definition = append(definition, s.regions[r.peek()].definition)
 			part := s.definedRegion(r.word())
 			r.parts, varies = append(r.parts, part), varies || part.Update != nil
 		}
-	}
-	if definition += fmt.Sprintln(r.scale); strings.Contains(definition, "EDGE") {
-		definition += fmt.Sprintln(r.edges)
 	}
 	defined := r.unmoved(r.parts) // the variables of a motion may be defined later
 	if varies || r.moves() {
 		defined.Update = r.now
 	}
-	s.regions[id] = namedRegion{Region: defined, definition: definition}
+	text := strings.Join(definition, "") + fmt.Sprintln(r.scale) // only now, within the limit on shapes
+	if strings.Contains(text, "EDGE") {
+		text += fmt.Sprintln(r.edges)
+	}
+	s.regions[id] = namedRegion{Region: defined, definition: text}
 }
 
 func followedVariable(a *args) string {

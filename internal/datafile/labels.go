@@ -65,8 +65,9 @@ func (b *body) readLabels(k system.TypeKind) {
 // typeAt reads a number or a label, and returns the system's type.
 func (b *body) typeAt(k system.TypeKind, at int) int {
 	n, word := &b.types[k], b.words[at]
-	if n.used = true; system.IsLabel(word) && b.System.Labels[k].Find(word) != 0 {
-		return b.System.Labels[k].Find(word)
+	n.used = true
+	if t := b.System.Labels[k].Find(word); t != 0 {
+		return t
 	}
 	if startsWithLetter(word) {
 		b.fail("no %s type has the label %.40q", k, word)

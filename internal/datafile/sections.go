@@ -206,10 +206,11 @@ func (b *body) atom() {
 		}
 		x[2] = 0
 	}
-	if !box.Holds(x) || box.Fractional(x).Norm() > 1e9 {
+	fractions := box.Fractional(x)
+	if !box.Holds(x) || fractions.Norm() > 1e9 {
 		b.fail("atom %d lies outside the box", id)
 	}
-	for axis, s := range box.Fractional(x) {
+	for axis, s := range fractions {
 		if flag := float64(image[axis]) + math.Floor(s); flag < math.MinInt32 || flag > math.MaxInt32 {
 			b.fail("the image flag of atom %d is out of range, once it is wrapped into the box", id)
 		}

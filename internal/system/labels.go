@@ -35,8 +35,8 @@ type Labels struct {
 	types  map[string]int
 }
 
-// IsLabel reports whether a word is a name, and not a number or a range of them.
-func IsLabel(word string) bool { return word != "" && !strings.ContainsAny(word[:1], "0123456789*#") }
+// isLabel reports whether a word is a name, and not a number or a range of them.
+func isLabel(word string) bool { return word != "" && !strings.ContainsAny(word[:1], "0123456789*#") }
 
 // Find returns the type that has a label, or zero.
 func (l *Labels) Find(label string) int { return l.types[label] }
@@ -49,7 +49,7 @@ func (l *Labels) Complete(types int) bool { return types > 0 && len(l.types) == 
 
 // Set names or renames a type.
 func (l *Labels) Set(t int, label string) error {
-	if !IsLabel(label) || strings.ContainsAny(label, " \t\r\n#") {
+	if !isLabel(label) || strings.ContainsAny(label, " \t\r\n#") {
 		return fmt.Errorf("%.40q cannot be a type label: it must be one word, with no #, and not start with a digit or *", label)
 	}
 	if other := l.Find(label); other != 0 && other != t {
