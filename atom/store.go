@@ -32,6 +32,10 @@ type Store struct {
 	Links    [3]*Field[int32] // a list each of bonds, angles and dihedrals
 	Special  *Field[int32]    // a list of 4 × (a near particle's ID less this one's) + the bonds between, padded with zeros
 
+	// SpecialPath is empty unless the box is so small that a near particle's nearest image may not be the bonded one.
+	// It then has the vector along the bonds for each entry of Special, as neighbor/filter.h reads it.
+	SpecialPath *Field[int32]
+
 	device        *gpuaccel.Device
 	module        *gpuaccel.Module
 	fields        []anyField
@@ -74,7 +78,7 @@ func (s *Store) AddMolecules() {
 	for k, name := range []string{"bonds", "angles", "dihedrals"} {
 		s.Links[k] = RegisterList(s, Owned).SaveAs(name)
 	}
-	s.Special = RegisterList(s, Owned)
+	s.Special, s.SpecialPath = RegisterList(s, Owned), RegisterList(s, Owned)
 }
 
 // Device is where the particles live.

@@ -1,8 +1,6 @@
 package neighbor
 
 import (
-	"math"
-
 	"github.com/lmp-go/lmp-go/gpuaccel"
 )
 
@@ -66,22 +64,25 @@ func (l *List) filter(begin, end int, space Space, status *gpuaccel.Status) {
 	if !groups && !specials {
 		return
 	}
-	count, drop, mark, nearest := 0, 0, 0, gpuaccel.Args{}
+	count, drop, mark, wraps := 0, 0, 0, 0
+	var paths *gpuaccel.Buffer
 	if specials {
 		count = a.Special.Count()
 	}
-	for k, repeat := range space.Repeats {
+	if specials && a.SpecialPath.Count() > 0 {
+		paths = a.SpecialPath.Device()
+	}
+	for k := range space.Repeats {
 		if f.Drop[k] {
 			drop |= 2 << k
 		} else if f.Mark[k] {
 			mark |= 2 << k
 		}
-		if repeat == 0 || space.Wraps[k] {
-			repeat = math.Inf(1)
+		if space.Wraps[k] {
+			wraps |= 1 << k
 		}
-		nearest = append(nearest, repeat/2)
 	}
 	l.rows.bins.module.Kernel("filter_rows").LaunchRange(begin*l.Lanes(), end*l.Lanes(), l.rows.sliceStart, l.rows.entries, l.rows.counts, l.Lanes(),
 		l.rules, len(f.Exclusions), a.Groups.Device(), a.Molecule.Device(), a.ID.Device(), a.Special.Device(), count, drop, mark,
-		a.X.Device(), nearest, a.Ghosts() > 0, status.At(gpuaccel.Listing))
+		paths, a.X.Device(), space.Repeats[0], space.Repeats[1], space.Repeats[2], wraps, a.Ghosts() > 0, status.At(gpuaccel.Listing))
 }

@@ -77,7 +77,10 @@ func (s *coulomb) Potential(types []Type, m Modifiers) (*Potential, error) {
 		if a, rc := s.damping, s.coulombCutoff; s.options&dsf != 0 && rc > 0 {
 			forceShift = (math.Erfc(a*rc)/rc + 2*a/math.SqrtPi*math.Exp(-a*a*rc*rc)) / rc
 			energyShift = math.Erfc(a*rc)/rc + forceShift*rc
-			if self = -m.Coulomb * (energyShift/2 + a/math.SqrtPi); m.covers(i, j) {
+			if m.coversAny(i, len(types)) {
+				self = -m.Coulomb * (energyShift/2 + a/math.SqrtPi)
+			}
+			if m.covers(i, j) {
 				w.coulombCutoff = rc
 			}
 		}

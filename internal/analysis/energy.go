@@ -58,6 +58,7 @@ func (PotentialEnergies) Columns() int { return 1 }
 
 // Formula implements compute.PerAtomFormula.
 func (c PotentialEnergies) Formula(int) (expr.Value, error) {
+	c.Terms[system.Fix] = false // as in LAMMPS, no fix shares its energy out
 	energy, err := c.sum(tallyEnergy, tallyCoulomb)
 	return c.zeroOutside(energy), err
 }

@@ -11,12 +11,16 @@ END_KERNEL
 // Types count from 1.
 #define HAS_TYPE(packed, first, last) ((int)(packed).w + 1 >= (first) && (int)(packed).w < (last))
 
-KERNEL(count_neighbors, NEARBY_PARAMETERS GROUP_PARAMETERS VAL(int, first_type) VAL(int, last_type)
+KERNEL(mark_members, GROUP_PARAMETERS OUT(coord, counted))
+  FOR_EACH(i) counted[i] = IN_GROUP(i);
+END_KERNEL
+
+KERNEL(count_neighbors, NEARBY_PARAMETERS VAL(int, first_type) VAL(int, last_type)
                         OUT(coord, table) VAL(int, width) VAL(int, column))
   FOR_EACH(i) {
     int count = 0;
     FOR_EACH_NEARBY(i)
-      count += HAS_TYPE(other, first_type, last_type) && IN_GROUP(j);
+      count += HAS_TYPE(other, first_type, last_type) && COUNTED(j);
     END_NEARBY
     table[(int64)width * i + column] = count;
   }
@@ -25,8 +29,8 @@ END_KERNEL
 // Each group of threads counts `span` particles in local memory, as far as that has room.
 #define LOCAL_BINS 4096
 
-KERNEL(count_pairs, NEARBY_PARAMETERS GROUP_PARAMETERS VAL(int, rows) VAL(int, span) IN(int, type_ranges) VAL(int, histograms)
-                    VAL(int, bins) OUT(int, totals))
+KERNEL(count_pairs, NEARBY_PARAMETERS VAL(int, rows) VAL(int, span) IN(int, type_ranges) VAL(int, histograms)
+                    VAL(int, bins) VAL(int, excluded) OUT(int, totals))
   SHARED int tallies[LOCAL_BINS];
   FOR_EACH_GROUP(g) {
     const int kept = histograms * bins < LOCAL_BINS ? histograms * bins : LOCAL_BINS;
@@ -34,10 +38,10 @@ KERNEL(count_pairs, NEARBY_PARAMETERS GROUP_PARAMETERS VAL(int, rows) VAL(int, s
     for (int k = LOCAL_ID; k < kept; k += GROUP_SIZE) tallies[k] = 0;
     BARRIER();
     for (int i = g * span + LOCAL_ID; i < rows && i < (g + 1) * span; i += GROUP_SIZE) {
-      if (!IN_GROUP(i)) continue;
+      if (!COUNTED(i)) continue;
       FOR_EACH_NEARBY(i)
         const int bin = (int)(sqrt(r2) * per_distance);
-        for (int h = 0; h < histograms && bin < bins && IN_GROUP(j); h++) {
+        for (int h = 0; h < histograms && bin < bins && COUNTED(j) && !(excluded >> (*entry_ >> INDEX_BITS) & 1); h++) {
           GLOBAL const int *types = type_ranges + 4 * h;
           const int at = h * bins + bin;
           if (!HAS_TYPE(own, types[0], types[1]) || !HAS_TYPE(other, types[2], types[3])) continue;

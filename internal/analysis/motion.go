@@ -148,7 +148,7 @@ type Correlation struct {
 
 	term       string
 	samples    int
-	lastSample [2]int64 // the tick, and the first step of its run
+	lastSample [2]int64 // the tick, and the number of its run
 	found      memo[[]float64]
 }
 
@@ -173,7 +173,7 @@ func (*Correlation) VectorLen() int { return 4 }
 func (c *Correlation) Vector() ([]float64, error) {
 	return c.found.get(c.System, func() ([]float64, error) {
 		clock := c.System.Clock
-		if now := [2]int64{clock.Ticks, clock.Run.First}; c.Averaged && clock.Run.Active && (c.samples == 0 || now != c.lastSample) {
+		if now := [2]int64{clock.Ticks, clock.Run.Number}; c.Averaged && clock.Run.Active && (c.samples == 0 || now != c.lastSample) {
 			c.samples, c.lastSample = c.samples+1, now
 			means, err := c.with("(b*c+a)/(c+1)", c.samples)
 			if err == nil {

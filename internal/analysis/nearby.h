@@ -5,7 +5,10 @@
 #include "rows.h"
 
 #define WIDTH 1
-#define NEARBY_PARAMETERS LIST_PARAMETERS NEAR_PARAMETERS VAL(int, lanes) IN(Packed, position) IN(pfloat, frame) VAL(coord, cutoff)
+// `counted` is 1 for the particles of a group, ghosts included. It is null for the group all.
+#define NEARBY_PARAMETERS \
+  LIST_PARAMETERS NEAR_PARAMETERS VAL(int, lanes) IN(Packed, position) IN(pfloat, frame) VAL(coord, cutoff) IN(coord, counted)
+#define COUNTED(i) (!counted || counted[i] != 0)
 
 typedef struct { pfloat x, y, z; } Separation;
 

@@ -33,7 +33,7 @@ KERNEL(find_axes, AXIS_PARAMETERS OUT(coord, axes))
   FOR_EACH(i) STORE3(axes, i, to_lab_axes(load_quat(q, i), BODY_AXIS(i)));
 END_KERNEL
 
-KERNEL(local_order, NEARBY_PARAMETERS GROUP_PARAMETERS IN(coord, axes) VAL(int, dimension) OUT(coord, order))
+KERNEL(local_order, NEARBY_PARAMETERS IN(coord, axes) VAL(int, dimension) OUT(coord, order))
   FOR_EACH(i) {
     const vec3 u = LOAD3(axes, i);
     real sum = 0, count = 0;
@@ -47,7 +47,7 @@ END_KERNEL
 
 // Four wide sums for each bin: pairs by distance, their alignment in fixed point, and pairs by their
 // separation along and across the director. Copies of the table keep threads apart.
-KERNEL(count_oriented_pairs, NEARBY_PARAMETERS GROUP_PARAMETERS IN(coord, axes) VAL(int, dimension) VAL(coord, nx) VAL(coord, ny) VAL(coord, nz)
+KERNEL(count_oriented_pairs, NEARBY_PARAMETERS IN(coord, axes) VAL(int, dimension) VAL(coord, nx) VAL(coord, ny) VAL(coord, nz)
                              VAL(coord, width) VAL(coord, per_distance) VAL(coord, fixed_one) VAL(int, bins) VAL(int, copies) OUT(int, totals))
   FOR_EACH(i) {
     const vec3 u = LOAD3(axes, i), director = make3(nx, ny, nz);

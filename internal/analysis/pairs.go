@@ -17,21 +17,22 @@ type Nearby struct {
 	Others system.Group
 	Cutoff float64
 
-	order int64 // of the particles, before a run has given ghosts the reach and the groups that it needs
+	order   int64 // of the particles, before a run has given ghosts the reach that it needs
+	counted *gpuaccel.Buffer
 }
 
 // NewNearby makes later runs keep what the compute needs.
 func NewNearby(s *system.System, others system.Group, cutoff float64) Nearby {
-	if others != system.All {
-		s.Atoms.Groups.ShareWithGhosts()
-	}
-	return Nearby{s, others, cutoff, s.Atoms.Order()}
+	return Nearby{s, others, cutoff, s.Atoms.Order(), s.Atoms.Device().NewBuffer(gpuaccel.Coord)}
 }
 
 // Demand is for Prepare.
-func (n *Nearby) Demand() { n.system.Demands.Reach = max(n.system.Demands.Reach, n.Cutoff) }
+func (n *Nearby) Demand() {
+	d := &n.system.Demands
+	d.Neighbors, d.Reach = true, max(d.Reach, n.Cutoff)
+}
 
-// Args are NEARBY_PARAMETERS, and the GROUP_PARAMETERS of the neighbors.
+// Args are NEARBY_PARAMETERS.
 func (n *Nearby) Args() (gpuaccel.Args, error) {
 	s := n.system
 	if !s.Clock.Run.Active && (s.Neighbors == nil || s.Comm.Largest(int64(expr.Truth(n.order == s.Atoms.Order()))) > 0) {
@@ -41,8 +42,13 @@ func (n *Nearby) Args() (gpuaccel.Args, error) {
 	if err != nil {
 		return nil, err
 	}
+	if n.Others != system.All { // a dynamic group may have changed since the ghosts were made
+		n.counted.Reserve(s.Atoms.Len() + s.Atoms.Ghosts())
+		kernel(s, "mark_members").Launch(s.Atoms.Len(), s.GroupArgs(n.Others), n.counted)
+		err = s.ToGhosts(n.counted, 1)
+	}
 	packed := s.Atoms.Packed()
-	return gpuaccel.Args{list.Args(), list.Lanes(), packed.Position, packed.Frame, n.Cutoff, s.GroupArgs(n.Others)}, nil
+	return gpuaccel.Args{list.Args(), list.Lanes(), packed.Position, packed.Frame, n.Cutoff, n.counted}, err
 }
 
 // Types is a range of them, from the first to the last.
@@ -86,7 +92,10 @@ func (c *Coordination) Formula(k int) (expr.Value, error) {
 }
 
 // Close frees the device's memory.
-func (c *Coordination) Close() { c.table.Free() }
+func (c *Coordination) Close() {
+	c.table.Free()
+	c.nearby.counted.Free()
+}
 
 // RDF is compute rdf.
 type RDF struct {
@@ -94,6 +103,8 @@ type RDF struct {
 	intensive
 	// PairCutoff is set if the cutoff is the potential's.
 	PairCutoff func() (float64, error)
+	// Excluded has a bit for the pairs that are 1, 2 and 3 bonds apart, if special_bonds leaves them out.
+	Excluded func() int
 
 	nearby         Nearby
 	bins           int
@@ -179,7 +190,7 @@ func (c *RDF) countPairs() ([]int64, error) {
 	counts, rows, span := make([]int64, c.bins*len(c.pairs)), s.Atoms.Len(), max(64, 2*device.GroupSize())
 	c.totals.Reserve(len(counts))
 	device.Clear(c.totals, len(counts))
-	kernel(s, "count_pairs").Launch((rows+span-1)/span*device.GroupSize(), args, rows, span, c.ranges, len(c.pairs), c.bins, c.totals)
+	kernel(s, "count_pairs").Launch((rows+span-1)/span*device.GroupSize(), args, rows, span, c.ranges, len(c.pairs), c.bins, c.Excluded(), c.totals)
 	err = gpuaccel.Get(counts, c.totals, 0)
 	s.Comm.SumInts(counts)
 	return counts, err
@@ -188,5 +199,6 @@ func (c *RDF) countPairs() ([]int64, error) {
 // Close frees the device's memory.
 func (c *RDF) Close() {
 	c.ranges.Free()
+	c.nearby.counted.Free()
 	c.totals.Free()
 }

@@ -155,16 +155,22 @@ func Replicate(s *system.System, copies [3]int) error {
 	for k := range rows {
 		rows[k] = int32(k % n)
 	}
+	places := s.Places()
+	lastPlace := s.Comm.Largest(slices.Max(append(places, 0)))
 	s.Atoms.Take(rows)
+	copied := make([]int64, len(rows))
 	x, image, ids := s.Atoms.X.Edit(), s.Atoms.Image.Edit(), s.Atoms.ID.Edit()
 	for i := range rows {
 		c := i / n
-		shift := old.Span(geom.Vec3{float64(c % copies[0]), float64(c / copies[0] % copies[1]), float64(c / copies[0] / copies[1])})
+		cell := [3]int{c % copies[0], c / copies[0] % copies[1], c / copies[0] / copies[1]}
+		copied[i] = places[i%n] + lastPlace*int64((cell[0]*copies[1]+cell[1])*copies[2]+cell[2])
+		shift := old.Span(geom.Vec3{float64(cell[0]), float64(cell[1]), float64(cell[2])})
 		x[i], image[i] = grown.Wrap(old.Unwrap(x[i], image[i]).Add(shift), geom.Image{})
 		if ids[i] += int64(c) * largest; molecules > 0 && s.Atoms.Molecule.Read()[i] > 0 {
 			s.Atoms.Molecule.Edit()[i] += int64(c) * molecules
 		}
 	}
+	s.SetPlaces(copied)
 	for k := range s.Links {
 		s.Links[k] *= int64(total)
 	}

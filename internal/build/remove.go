@@ -8,21 +8,35 @@ import (
 )
 
 // Remove deletes the particles at the given indices.
-func Remove(s *system.System, rows []int32, renumber bool) {
-	gone := make([]bool, s.Atoms.Len())
-	for _, i := range rows {
-		gone[i] = true
-	}
-	if renumber {
-		fillGaps(s, gone, s.Count-s.Comm.Total(len(rows)))
-	}
+func Remove(s *system.System, rows []int32) {
+	gone := marked(s, rows)
 	s.Atoms.Take(slices.DeleteFunc(s.MemberRows(system.All), func(i int32) bool { return gone[i] }))
 	s.Changed()
 }
 
+func marked(s *system.System, rows []int32) []bool {
+	marks := make([]bool, s.Atoms.Len())
+	for _, i := range rows {
+		marks[i] = true
+	}
+	return marks
+}
+
+// Delete is Remove for delete_atoms, which may number the particles that are left in the order of their places.
+func Delete(s *system.System, rows []int32, renumber bool) {
+	places := fillGaps(s, marked(s, rows), s.Count-s.Comm.Total(len(rows)))
+	if renumber {
+		copy(s.Atoms.ID.Edit(), places)
+		s.ForgetPlaces()
+	} else {
+		s.SetPlaces(places)
+	}
+	Remove(s, rows)
+}
+
 // fillGaps numbers from 1. The last particles take the places of those that go, as in LAMMPS on one rank.
-func fillGaps(s *system.System, gone []bool, left int64) {
-	ids := s.Atoms.ID.Edit()
+func fillGaps(s *system.System, gone []bool, left int64) []int64 {
+	ids := s.Places()
 	var gaps, movers []int64
 	var moverRows []int
 	for i, place := range ordinals(s.Comm, ids) {
@@ -47,9 +61,10 @@ func fillGaps(s *system.System, gone []bool, left int64) {
 			}
 		}
 	})
+	return ids
 }
 
-// Overlapping returns the particles that go if, in the order of IDs, each of the first group goes
+// Overlapping returns the particles that go if, in the order of their places, each of the first group goes
 // when one of the second that is still there lies within the distance.
 func Overlapping(s *system.System, distance float64, first, second system.Group) (rows []int32) {
 	type other struct {
@@ -57,7 +72,7 @@ func Overlapping(s *system.System, distance float64, first, second system.Group)
 		id    int64
 		stays bool
 	}
-	x, ids, groups := s.Atoms.X.Read(), s.Atoms.ID.Read(), s.Atoms.Groups.Read()
+	x, ids, groups := s.Atoms.X.Read(), s.Places(), s.Atoms.Groups.Read()
 	goes := make([]bool, len(x))
 	// Those in both groups come first. Two of them never both stay, so none needs to know another's fate.
 	for _, inBoth := range []bool{true, false} {

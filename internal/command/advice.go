@@ -10,6 +10,8 @@ import (
 	"github.com/lmp-go/lmp-go/geom"
 	"github.com/lmp-go/lmp-go/internal/compute"
 	"github.com/lmp-go/lmp-go/internal/ensemble"
+	"github.com/lmp-go/lmp-go/internal/expr"
+	"github.com/lmp-go/lmp-go/internal/fix"
 	"github.com/lmp-go/lmp-go/internal/pairing"
 )
 
@@ -127,6 +129,7 @@ func (s *Session) advise() {
 			s.adviseOnAxes(part.Style.(gayBerneTraits), t)
 			for _, other := range types[k:] {
 				s.adviseOnCutoff(part, t, other)
+				s.adviseOnContact(part, t, other)
 			}
 		}
 		all = append(all, types...)
@@ -137,6 +140,7 @@ func (s *Session) advise() {
 		} else if thermostat, ok := f.Fix.(*ensemble.NoseHoover); ok && all != nil && thermostat.Heat.Period > 0 {
 			s.adviseOnFreedom(f, thermostat, all)
 		}
+		s.adviseOnPressure(f)
 	}
 }
 
@@ -176,6 +180,48 @@ func (s *Session) adviseOnCutoff(part *pairing.Part, a, b gayBerneType) {
 	}
 }
 
+// adviseOnContact warns if two types of very different width repel well before they touch.
+func (s *Session) adviseOnContact(part *pairing.Part, a, b gayBerneType) {
+	values, err := part.Style.Coefficients(a.number, b.number, part.Modifiers)
+	if err != nil || values[0] == 0 || values[8] == 0 || a.isSphere() && b.isSphere() {
+		return
+	}
+	first, second, sigma := slices.Min(a.semiAxes[:]), slices.Min(b.semiAxes[:]), values[1]
+	touch, zero := first+second, part.Style.(gayBerneTraits).Separation(geom.Vec3{first}, geom.Vec3{second}, sigma, 1)
+	if min(zero, math.Sqrt2*math.Hypot(first, second)) > 1.15*touch {
+		s.warnOnce("contact", "Side by side, types %d and %d touch at %.3g between centres, but Gay-Berne is made for like sizes and repels them out to %.3g. "+
+			"To close the gap, give that pair a gayberne of its own under pair_style hybrid, with a gamma that is larger by %.3g",
+			a.number, b.number, touch, zero, (zero-touch)/sigma)
+	}
+}
+
+// pressureGauge is the temperature that gives a barostat its kinetic term, or nil.
+func pressureGauge(p func() (*compute.Pressure, error)) *compute.Temperature {
+	if p == nil || must(p()).Temperature == nil {
+		return nil
+	}
+	return must(must(p()).Temperature())
+}
+
+// translationalPressure returns commands that give a barostat a pressure without rotation.
+func (s *Session) translationalPressure(f namedFix) string {
+	if t := pressureGauge(s.pressureOf("thermo_press")); t != nil && !t.Motions.Rotation {
+		return "fix_modify " + f.id + " press thermo_press"
+	}
+	return fmt.Sprintf("compute %s_T all temp; compute %[1]s_P all pressure %[1]s_T; fix_modify %[1]s press %[1]s_P", f.id)
+}
+
+func (s *Session) adviseOnPressure(f namedFix) {
+	user, ok := f.Fix.(interface{ ItsGauges() *fix.Gauges })
+	if !ok {
+		return
+	}
+	if t := pressureGauge(user.ItsGauges().Pressure); t != nil && t.Motions.Rotation {
+		s.warnOnce("pressure", "Fix %s (%s) counts the kinetic energy of rotation as pressure, so the true pressure will be below its target. "+
+			"Before the run, add: %s", f.id, f.style, s.translationalPressure(f))
+	}
+}
+
 func byNumber(types []gayBerneType) map[int32]gayBerneType {
 	found := map[int32]gayBerneType{}
 	for _, t := range types {
@@ -208,13 +254,20 @@ func (s *Session) adviseOnFreedom(f namedFix, thermostat *ensemble.NoseHoover, t
 	}
 	idle, spinning := s.idleRotations(gauge, byNumber(types))
 	// The script may have taken them out, or given them their share of the heat.
-	missing := idle - (gauge.Removed - 3) - spinning/(s.units.Boltzmann*thermostat.Heat.Start)
+	usual := 3 * expr.Truth(gauge.Motions.Translation)
+	missing := idle - (gauge.Removed - usual) - spinning/(s.units.Boltzmann*thermostat.Heat.Start)
 	if freedom := must(gauge.Freedom()); idle > 0 && missing > max(idle/2, freedom/100) && missing < freedom {
-		remedy := fmt.Sprintf("Add: compute_modify ID extra/dof %.0f, with the ID of its temperature, which starts as %s_temp", idle+3, f.id)
+		remedy := fmt.Sprintf("compute_modify %s extra/dof %.0f", s.computeID(gauge), idle+usual)
 		if !slices.ContainsFunc(types, func(t gayBerneType) bool { return t.isSphere() || t.feelsTorqueAbout(max(0, uniqueAxis(t.semiAxes))) }) {
-			remedy = fmt.Sprintf("Add: compute T5 GROUP temp/uniaxial, and: fix_modify %s temp T5", f.id)
+			remedy = fmt.Sprintf("compute %s_T5 %s temp/uniaxial; fix_modify %[1]s temp %[1]s_T5", f.id, s.system.Groups.Name(f.group))
+			if thermostat.Active() { // the new temperature also goes into the pressure that the fix uses
+				remedy += "; " + s.translationalPressure(f)
+				if s.computeID(must(thermostat.Pressure())) != f.id+"_press" {
+					remedy = fmt.Sprintf("fix_modify %s press %[1]s_press; %s", f.id, remedy)
+				}
+			}
 		}
-		s.warnOnce("freedom", "Fix %s (%s) will run about %.0f%% hot: it counts rotations that feel no torque, such as the sixth degree of freedom of a uniaxial particle, its axial spin. %s",
+		s.warnOnce("freedom", "Fix %s (%s) will run about %.0f%% hot: it counts rotations that feel no torque, such as the sixth degree of freedom of a uniaxial particle, its axial spin. Before the run, add: %s",
 			f.id, f.style, 100*missing/(freedom-missing), remedy)
 	}
 }
@@ -239,4 +292,13 @@ func (s *Session) idleRotations(gauge *compute.Temperature, types map[int32]gayB
 		return sum
 	})
 	return sums[0], sums[1] * s.units.KineticToEnergy
+}
+
+func (s *Session) computeID(c compute.Compute) string {
+	for id, known := range s.scope.Computes {
+		if known == c {
+			return id
+		}
+	}
+	return ""
 }

@@ -149,7 +149,7 @@ func msd(d definition) compute.Compute {
 func rdf(d definition) compute.Compute {
 	bins, cutoff := d.rowCount(), 0.0
 	var pairs [][2]analysis.Types
-	for d.more() && strings.Trim(d.peek(), "0123456789*") == "" {
+	for d.more() && strings.Trim(d.numbered(system.AtomType, d.args).peek(), "0123456789*") == "" {
 		pairs = append(pairs, [2]analysis.Types{d.typeSpan(), d.typeSpan()})
 	}
 	if pairs == nil {
@@ -158,6 +158,14 @@ func rdf(d definition) compute.Compute {
 	d.keywords(map[string]func(){"cutoff": func() { cutoff = d.nonNegative() }})
 	check(formula.CheckBins(bins, 1+2*len(pairs)))
 	c := analysis.NewRDF(d.subject(), cutoff, bins, pairs)
+	c.Excluded = func() (bits int) {
+		for k := range d.special.LJ {
+			if d.special.LJ[k] == 0 && d.special.Coulomb[k] == 0 {
+				bits |= 2 << k
+			}
+		}
+		return bits
+	}
 	if cutoff == 0 {
 		c.PairCutoff = func() (longest float64, err error) {
 			err = caught(func() { longest = slices.Max(d.potential().Cutoffs) })

@@ -17,9 +17,9 @@ func computeStyles() []computeStyle {
 
 func computeCommands() []command {
 	return []command{
-		{"compute ID GROUP STYLE ARGS", afterBox, defineCompute, "The styles are:\n" + stylesHelp(computeStyles())},
-		{"compute_modify ID KEYWORD VALUE...", afterBox, computeModify, `For temperatures: 'extra/dof N' (or 'extra') and 'dynamic/dof yes|no' (or 'dynamic').`},
-		{"uncompute ID", afterBox, uncompute, `Deletes a compute.`},
+		{"compute ID GROUP STYLE ARGS", waitsForBox, defineCompute, "The styles are:\n" + stylesHelp(computeStyles())},
+		{"compute_modify ID KEYWORD VALUE...", waitsForBox, computeModify, `For temperatures: 'extra/dof N' (or 'extra') and 'dynamic/dof yes|no' (or 'dynamic').`},
+		{"uncompute ID", waitsForBox, uncompute, `Deletes a compute.`},
 	}
 }
 

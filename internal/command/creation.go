@@ -42,7 +42,7 @@ func (s *Session) makeBox(box geom.Box, types int) {
 	checkBox(&box)
 	s.openDevices()
 	s.system = &system.System{Comm: s.comm, Disk: s.options.Disk, Threads: s.request.Place.Threads, Units: s.units, Box: box.Created(), Clock: s.scope.Clock,
-		Atoms: atom.NewStore(s.devices[0], types, s.ellipsoids), TypeMass: make([]float64, types)}
+		Atoms: atom.NewStore(s.devices[0], types, s.ellipsoids), TypeMass: make([]float64, types), IsSite: map[string]func(int) bool{}}
 	s.scope.System = s.system
 	s.addStyleFields()
 	s.addThermoComputes()

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"github.com/lmp-go/lmp-go/internal/build"
 	"github.com/lmp-go/lmp-go/internal/datafile"
 	"github.com/lmp-go/lmp-go/internal/topology"
 )
@@ -18,7 +19,7 @@ Keywords: 'nocoeff', 'pair ii|ij', 'nolabelmap'. Labels are written if every typ
 
 func readData(s *Session, a *args) {
 	path, adding, extraTypes, group := a.word(), "", 0, "all"
-	target := datafile.Target{Layout: datafile.LayoutOf(s.styleWords), SetPair: s.setPairFromFile, SetLink: s.setLink}
+	target := datafile.Target{Layout: datafile.LayoutOf(s.styleWords), SetPair: s.setPairFromFile, SetLink: s.setLink, Warn: s.log.Warn}
 	var extraLinkTypes [3]int
 	known := map[string]func(){
 		"add": func() {
@@ -93,6 +94,9 @@ func readData(s *Session, a *args) {
 	target.System, target.Group = sys, must(sys.Groups.Define(group))
 	check(reader.Sections(header, target))
 	sys.Changed()
+	if sys.Box.Shrinks() {
+		build.ShrinkWrap(sys)
+	}
 	s.log.Printf("  %d atoms\n", header.Atoms)
 	for _, k := range topology.Kinds() {
 		if header.Links[k] > 0 {
@@ -130,5 +134,7 @@ func writeData(s *Session, a *args) {
 		coefficients = append(coefficients, s.linkSections()...)
 	}
 	check(s.ensureEngine().Settle(s.settings, s.runOutput()))
-	check(datafile.Write(s.system, datafile.LayoutOf(s.styleWords), path, labels, coefficients))
+	if broken := must(datafile.Write(s.system, datafile.LayoutOf(s.styleWords), path, labels, coefficients)); broken > 0 {
+		s.log.Warn("%s leaves out %d bonds, angles or dihedrals of atoms that were lost or deleted", path, broken)
+	}
 }

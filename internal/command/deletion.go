@@ -40,7 +40,7 @@ func deleteAtoms(s *Session, a *args) {
 	} else if molecules {
 		rows = s.wholeMolecules(rows)
 	}
-	if build.Remove(s.system, rows, compress && !s.molecules); links {
+	if build.Delete(s.system, rows, compress && !s.molecules); links {
 		check(topology.DropBroken(s.system))
 	}
 	topology.Recount(s.system)

@@ -12,17 +12,17 @@ import (
 
 func dumpCommands() []command {
 	return slices.Concat(readDumpCommands(), rerunCommands(), []command{
-		{"dump ID GROUP atom|custom|xyz|dcd|image N FILE [ATTRIBUTE]...", afterBox, defineDump, `Frames are formatted and written in the background. A '*' in the name gives a file a frame; '.gz' and '.zst' compress,
+		{"dump ID GROUP atom|custom|xyz|dcd|image N FILE [ATTRIBUTE]...", waitsForBox, defineDump, `Frames are formatted and written in the background. A '*' in the name gives a file a frame; '.gz' and '.zst' compress,
 and a style may then end in '/gz' or '/zstd'.
 Attributes of 'custom': 'id type element mass proc procp1 x y z xs ys zs xu yu zu xsu ysu zsu ix iy iz vx vy vz fx fy fz
 angmomx angmomy angmomz tqx tqy tqz', 'c_ID', 'c_ID[k]', 'c_ID[*]' and 'v_name'.
 ` + imageHelp},
-		{"dump_modify ID KEYWORD VALUES...", afterBox, dumpModify, `'append', 'first', 'header', 'time', 'units', for style 'atom' 'image' and 'scale', and for 'dcd' 'unwrap': each 'yes|no'.
+		{"dump_modify ID KEYWORD VALUES...", waitsForBox, dumpModify, `'append', 'first', 'header', 'time', 'units', for style 'atom' 'image' and 'scale', and for 'dcd' 'unwrap': each 'yes|no'.
 'every N|v_name', 'delay STEP', 'pad N', 'element NAME...', 'sort off|id|N|-N', 'region ID|none',
 'skip v_name', 'maxfiles N', 'compression_level N', 'thresh ATTRIBUTE OPERATOR VALUE|LAST', 'thresh none', and 'format' and 'colname' as in 'thermo_modify'.
 'flush', 'buffer' and 'checksum' have no effect: every frame is flushed. Without 'sort', the order of particles is not that of LAMMPS.
 ` + imageModifyHelp},
-		{"undump ID", afterBox, undump, `Closes a dump.`},
+		{"undump ID", waitsForBox, undump, `Closes a dump.`},
 		{"write_dump GROUP atom|custom|xyz|dcd|image FILE [ATTRIBUTE]... [modify KEYWORD VALUES...]", afterBox, writeDump, `Writes one frame now, with the arguments of 'dump' and 'dump_modify'.`},
 	})
 }
@@ -129,7 +129,7 @@ func (s *Session) modifyDump(d *output.Dump, a *args) {
 	}
 	if d.Scene != nil {
 		known["append"] = func() { a.choice("no") }
-		maps.Copy(known, sceneModifiers(d.Scene, a))
+		maps.Copy(known, s.sceneModifiers(d.Scene, a))
 	}
 	a.keywords(known)
 }

@@ -162,3 +162,25 @@ func (s *Session) overlap(groups []system.Group) bool {
 	}
 	return s.comm.Largest(int64(most)) > 1
 }
+
+func (s *Session) boxChanges() bool {
+	changes := func(f fix.BoxChanger) bool { return f.Changes() != [6]bool{} }
+	return s.system.Box.Shrinks() || slices.ContainsFunc(fix.Having[fix.BoxChanger](s.activeFixes()), changes)
+}
+
+// fixesReadEnergy reports whether a variable that steers the steps may ask for an energy or a pressure.
+func (s *Session) fixesReadEnergy() bool {
+	var text string
+	for _, f := range s.fixes {
+		if _, steered := f.Fix.(fix.Hosted); steered {
+			text += f.words + "\n"
+		}
+	}
+	for _, g := range s.dynamicGroups {
+		text += g.Definition()
+	}
+	for _, r := range s.regions {
+		text += r.definition
+	}
+	return s.scope.ReadsTally(s.scope.Variables.Definitions(text))
+}

@@ -72,7 +72,11 @@ func minimizeEnergy(s *Session, a *args) {
 		return e.Relax(plan, func(x engine.Relaxation) (err error) {
 			m, err = minimize.Run(s.system, landscape{x, s}, s.minimizer, limits)
 			return err
-		}, out.Conclude)
+		}, func() {
+			if m.Reason != "max iterations" { // as in LAMMPS
+				out.Conclude()
+			}
+		})
 	})
 	s.log.Printf(`%sMinimization stats:
   Stopping criterion = %s

@@ -126,7 +126,12 @@ func (s *Session) exclude(a *args) {
 		s.excluded = exclusions{}
 		return
 	} else if s.system == nil {
-		refuse("exclude needs a box")
+		words := []string{"neigh_modify", "exclude", style, a.word()}
+		if style == "type" || style == "group" {
+			words = append(words, a.word())
+		}
+		s.postponed = append(s.postponed, words)
+		return
 	}
 	switch style {
 	case "type":
@@ -154,6 +159,14 @@ func (s *Session) planMolecules(plan *engine.Plan) {
 	}
 	plan.Cutoffs, plan.Filter = s.listing(potentials...)
 
+	if s.molecules {
+		radius := slices.Max(plan.Cutoffs) + s.settings.Skin
+		if unwinder := s.links.Unwinder(radius); s.boxChanges() || unwinder.Needed() {
+			plan.Fixes = append(plan.Fixes, unwinder)
+		} else {
+			s.system.Atoms.SpecialPath.Resize(0)
+		}
+	}
 	for _, bodies := range fix.Having[*rigid.Bodies](plan.Fixes) {
 		bodies.Begin()
 	}
@@ -188,7 +201,9 @@ func (s *Session) listing(potentials ...*pair.Potential) (cutoffs []float64, fil
 		if scaled[k] = scaled[k] && s.system.Links[topology.Bond] > 0; scaled[k] {
 			depth = k + 1
 		}
-		filter.Drop[k], filter.Mark[k] = scaled[k] && filter.Drop[k], scaled[k] && !filter.Drop[k]
+		// Computes see a pair unless both its weights are zero, even with no charges.
+		filter.Drop[k] = scaled[k] && filter.Drop[k] && s.special.LJ[k] == 0 && s.special.Coulomb[k] == 0
+		filter.Mark[k] = scaled[k] && !filter.Drop[k]
 	}
 	check(topology.FindSpecials(s.system, depth))
 	return cutoffs, filter

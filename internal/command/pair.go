@@ -42,6 +42,11 @@ func pairStyle(s *Session, a *args) {
 	for k, word := range words {
 		words[k] = s.style(&args{words: []string{word}})
 	}
+	if at := slices.Index(append([]string{name}, words...), "lj/cut/tip4p/cut"); at >= 0 && at+4 < len(words) && s.system != nil {
+		for k, kind := range []system.TypeKind{system.AtomType, system.AtomType, system.BondType, system.AngleType} {
+			words[at+k] = s.numbered(kind, &args{words: words[at+k:]}).word()
+		}
+	}
 	s.pair = must(pairing.Define(s.pair, name, words))
 }
 

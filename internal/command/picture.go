@@ -126,9 +126,9 @@ func (s *Session) readScene(group system.Group, a *args) *output.Scene {
 }
 
 // sceneModifiers are the keywords of dump_modify for style image.
-func sceneModifiers(c *output.Scene, a *args) map[string]func() {
-	chosen := func(looks []output.Look) []output.Look {
-		first, last := a.wildcard(int64(len(looks)))
+func (s *Session) sceneModifiers(c *output.Scene, a *args) map[string]func() {
+	chosen := func(looks []output.Look, k system.TypeKind) []output.Look {
+		first, last := s.typeRange(k, a)
 		return looks[min(first-1, last):last]
 	}
 	paint := func(looks []output.Look) {
@@ -144,10 +144,10 @@ func sceneModifiers(c *output.Scene, a *args) map[string]func() {
 		}
 	}
 	return map[string]func(){
-		"acolor":    func() { paint(chosen(c.Types)) },
-		"bcolor":    func() { paint(chosen(c.BondTypes)) },
-		"adiam":     func() { resize(chosen(c.Types)) },
-		"bdiam":     func() { resize(chosen(c.BondTypes)) },
+		"acolor":    func() { paint(chosen(c.Types, system.AtomType)) },
+		"bcolor":    func() { paint(chosen(c.BondTypes, system.BondType)) },
+		"adiam":     func() { resize(chosen(c.Types, system.AtomType)) },
+		"bdiam":     func() { resize(chosen(c.BondTypes, system.BondType)) },
 		"backcolor": func() { c.Background = namedColor(c, a.word()) },
 		"boxcolor":  func() { c.BoxColor = namedColor(c, a.word()) },
 		"amap":      func() { c.Map = readColorMap(c, a) },

@@ -9,7 +9,8 @@ import (
 
 func readDumpCommands() []command {
 	return []command{
-		{"read_dump FILE STEP FIELD... [KEYWORD VALUES]...", afterBox, readDump, `Reads one frame of a dump of style 'atom' or 'custom', which may be compressed. Fields: 'x y z vx vy vz fx fy fz ix iy iz'.
+		{"read_dump FILE STEP FIELD... [KEYWORD VALUES]...", afterBox, readDump, `Reads one frame of a dump of style 'atom' or 'custom', which may be compressed. Fields: 'x y z vx vy vz fx fy fz ix iy iz',
+and 'quatw quati quatj quatk', which are read with 'x' if the frame has those columns or 'label' names them.
 Keywords: 'box', 'timestep', 'replace', 'purge', 'trim', 'scaled' and 'wrapped', each 'yes|no'; 'add yes|keep|no'; 'label FIELD COLUMN'; 'format native'.`},
 	}
 }
@@ -21,6 +22,9 @@ func (s *Session) readDumpOptions(a *args) (o dumpfile.Options, timestep bool) {
 		field := a.word()
 		if slices.Contains(o.Fields, field) || s.dimension == 2 && field[len(field)-1] == 'z' {
 			refuse("the field %s is repeated, or is not for a 2d simulation", field)
+		}
+		if field[0] == 'q' {
+			s.requireOrientations("the field " + field)
 		}
 		o.Fields = append(o.Fields, field)
 	}
@@ -64,6 +68,15 @@ func (s *Session) frames(paths ...string) iter.Seq[*dumpfile.Reader] {
 	}
 }
 
+func (s *Session) applyFrame(reader *dumpfile.Reader, o dumpfile.Options) dumpfile.Counts {
+	if s.ellipsoids && slices.Contains(o.Fields, "x") && !reader.Turns(o) {
+		s.warnOnce("stale", "The frames move the ellipsoids but do not turn them: they keep the orientations that they have now. "+
+			"Dump compute property/atom quatw quati quatj quatk, and name its columns here: label quatw c_ID[1] label quati c_ID[2] "+
+			"label quatj c_ID[3] label quatk c_ID[4]")
+	}
+	return must(reader.Apply(s.system, o))
+}
+
 // jumpToStep sets the step counter. As in LAMMPS, going back restarts the time from zero.
 func (s *Session) jumpToStep(step int64) {
 	clock := s.scope.Clock
@@ -81,7 +94,7 @@ func readDump(s *Session, a *args) {
 			continue
 		}
 		before := s.system.Count
-		counts := must(reader.Apply(s.system, options))
+		counts := s.applyFrame(reader, options)
 		if timestep {
 			s.jumpToStep(step)
 		}

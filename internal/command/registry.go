@@ -14,6 +14,7 @@ const (
 	anyTime when = iota
 	beforeBox
 	afterBox
+	waitsForBox // LAMMPS takes it before the box, and we carry it out once there is one
 )
 
 // command is a command with its manual. In the help, "no effect" marks a keyword that tunes
@@ -51,6 +52,9 @@ func (s *Session) execute(words []string) (err error) {
 		return unknownCommand(words[0])
 	case c.when == beforeBox && s.system != nil:
 		return fmt.Errorf("%s must come before the box is defined", words[0])
+	case c.when == waitsForBox && s.system == nil:
+		s.postponed = append(s.postponed, words)
+		return nil
 	case c.when == afterBox && s.system == nil:
 		return fmt.Errorf("%s needs a box; define it first with create_box or read_data", words[0])
 	}
@@ -58,7 +62,7 @@ func (s *Session) execute(words []string) (err error) {
 		switch r := recover().(type) {
 		case nil:
 		case refusal:
-			err = fmt.Errorf("%s: %w", words[0], withNearest(r.error, "'"+c.syntax+"'"+c.help))
+			err = fmt.Errorf("%s: %w", words[0], withNearest(asLacked(words[0], r.error), "'"+c.syntax+"'"+c.help))
 		default:
 			panic(r)
 		}
@@ -70,5 +74,14 @@ func (s *Session) execute(words []string) (err error) {
 		check(device.Err())
 	}
 	check(s.log.Err())
+	for s.system != nil && len(s.postponed) > 0 {
+		waiting := s.postponed
+		s.postponed = nil
+		for _, words := range waiting {
+			if err := s.execute(words); err != nil {
+				refuse("%q, which waited for the box: %w", strings.Join(words, " "), err)
+			}
+		}
+	}
 	return nil
 }

@@ -64,7 +64,7 @@ func rerun(s *Session, a *args) {
 			} else if clock.Run.First, clock.Run.RampFrom = reader.Step, start; start < 0 {
 				clock.Run.RampFrom = reader.Step
 			}
-			must(reader.Apply(s.system, options))
+			s.applyFrame(reader, options)
 			s.jumpToStep(reader.Step)
 			clock.Run.Last = reader.Step
 		}

@@ -23,7 +23,7 @@ func runCommands() []command {
 func run(s *Session, a *args) {
 	clock := s.scope.Clock
 	steps := a.step()
-	last, rampFrom, rampTo, post, every := clock.Step+steps, clock.Step, int64(-1), true, int64(0)
+	last, rampFrom, rampTo, post, every := clock.Step+steps, int64(-1), int64(-1), true, int64(0)
 	var between []string
 	a.keywords(map[string]func(){
 		"upto":  func() { last = steps },
@@ -45,7 +45,11 @@ func run(s *Session, a *args) {
 		if every > 0 {
 			stop = min(last, clock.Step+every)
 		}
-		s.runTo(system.Run{First: clock.Step, Last: stop, RampFrom: rampFrom, RampTo: max(rampTo, last)}, post || every > 0 && stop == last)
+		span := system.Run{First: clock.Step, Last: stop, RampFrom: rampFrom, RampTo: max(rampTo, stop)}
+		if rampFrom < 0 {
+			span.RampFrom = clock.Step
+		}
+		s.runTo(span, post || every > 0 && stop == last)
 		if clock.Step < stop {
 			return
 		}
@@ -107,6 +111,7 @@ func (s *Session) perform(span system.Run, carryOut func(engine.Plan, *output.Ru
 		refuse("neigh_modify delay must be 0 or a multiple of every")
 	}
 	sys.Narrow()
+	sys.ForgetPlaces()
 	sys.Demands = system.Demands{}
 	out := s.runOutput()
 	plan := engine.Plan{Settings: s.settings, Potential: s.potential(), Fixes: s.activeFixes(), Output: out, Resume: s.resume,
@@ -116,7 +121,8 @@ func (s *Session) perform(span system.Run, carryOut func(engine.Plan, *output.Ru
 		check(s.scope.Computes[id].Prepare())
 	}
 	s.advise()
-	span.Active = true
+	plan.AlwaysTally, out.Volume = s.fixesReadEnergy(), s.boxChanges()
+	span.Active, span.Number = true, sys.Clock.Run.Number+1
 	sys.Clock.Run = span
 	defer func() {
 		sys.Clock.Run.Active = false
@@ -128,6 +134,7 @@ func (s *Session) perform(span system.Run, carryOut func(engine.Plan, *output.Ru
 	s.unfinished--
 	check(out.Finish())
 	r := must(report.Gather(sys, stats, s.request.Place.Node, s.settings.ListBuilder != nil))
+
 	s.record(r)
 	return r
 }

@@ -3,11 +3,9 @@ package command
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"syscall"
 	"time"
 
@@ -56,7 +54,7 @@ type Session struct {
 	commands     map[string]command
 	interpreter  script.Interpreter
 	echo         string
-	reports      []*report.Run
+	timing       report.TimingFile
 	interruption *Interruption    // once the ranks have agreed on a signal
 	runInstead   func(system.Run) // nil unless the script is only checked
 	page         report.Page
@@ -78,6 +76,7 @@ type simulation struct {
 	processors domain.Grid
 	lattice    lattice.Lattice
 	regions    map[string]namedRegion
+	postponed  [][]string // commands that wait for the box
 
 	system        *system.System // nil until there is a box
 	engine        *engine.Engine // nil until it is needed
@@ -210,17 +209,10 @@ func (s *Session) onRoot(action func() error) {
 	check(s.comm.Agree(err))
 }
 
-// record rewrites the timing file after every run, so that a job that is cut short leaves one.
+// record completes the timing file after every run, so that a job that is cut short leaves one.
 func (s *Session) record(r *report.Run) {
 	if s.page.AddRun(r); s.options.TimingJSON == "" {
 		return
 	}
-	s.reports = append(s.reports, r)
-	s.onRoot(func() error {
-		text, err := json.MarshalIndent(map[string]any{"version": 1, "runs": s.reports}, "", "  ")
-		if err != nil {
-			return err
-		}
-		return os.WriteFile(s.options.TimingJSON, append(text, '\n'), 0o666)
-	})
+	s.onRoot(func() error { return s.timing.Add(s.options.TimingJSON, r) })
 }

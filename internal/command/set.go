@@ -41,8 +41,10 @@ func set(s *Session, a *args) {
 	for first := true; first || a.more(); first = false {
 		keyword := a.word()
 		s.log.Printf("  %d settings made for %s\n", s.comm.Total(t.apply(keyword)), keyword)
+		if strings.HasPrefix(keyword, "type") {
+			s.system.Retyped(t.rows)
+		}
 	}
-	s.system.Changed()
 }
 
 func (s *Session) selection(a *args) []int32 {
@@ -63,6 +65,12 @@ func (s *Session) selection(a *args) []int32 {
 			s.numbered(system.AtomType, a)
 		}
 		first, last := a.wildcard(most)
+		if style == "atom" && first == last {
+			if row, own := s.system.Row(first); own {
+				return []int32{int32(row)}
+			}
+			return nil
+		}
 		value := must(s.scope.PerAtom(attribute)).Int()
 		chosen = func(i int) bool { return value(i) >= first && value(i) <= last }
 	}

@@ -69,6 +69,10 @@ func thermoModify(s *Session, a *args) {
 		"format":            func() { readFormat(a, &t.Formats, t.Keywords) },
 		"colname":           func() { readColumnName(a, &t.Formats, t.Keywords) },
 		"temp": func() {
+			if s.system == nil {
+				s.postponed = append(s.postponed, []string{"thermo_modify", "temp", a.word()})
+				return
+			}
 			choices.Temperature = a.word()
 			must(s.scope.Temperature(choices.Temperature))
 			// As in LAMMPS, the pressure in use takes this temperature too.
@@ -77,6 +81,10 @@ func thermoModify(s *Session, a *args) {
 			}
 		},
 		"press": func() {
+			if s.system == nil {
+				s.postponed = append(s.postponed, []string{"thermo_modify", "press", a.word()})
+				return
+			}
 			choices.Pressure = a.word()
 			must(quantity.Find[*compute.Pressure](s.scope, choices.Pressure, "a pressure"))
 		},

@@ -66,7 +66,9 @@ func (d definition) rotationalTemperature(others func(t *compute.Temperature, kn
 	if others != nil {
 		others(t, known)
 	}
-	d.keywords(known)
+	if d.keywords(known); !t.Motions.Translation {
+		t.Removed = 0
+	}
 	return t
 }
 

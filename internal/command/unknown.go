@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -24,14 +25,41 @@ func isTypo(word string, known []string) bool {
 }
 
 func unknown(word string, known []string, cause error) error {
-	nearest, _ := spelling.Nearest(word, known)
+	nearest, edits := spelling.Nearest(word, known)
 	if _, notNumber := script.Float(word); nearest == "" || notNumber == nil {
 		return cause
+	} else if 2*edits >= max(len(word), len(nearest)) {
+		return unknownName{cause, word, "", known}
 	}
 	return unknownName{fmt.Errorf("%w; the nearest known name is %s", cause, nearest), word, nearest, known}
 }
 
+// lacked returns nil unless a word is a name of LAMMPS, for the given command or for none.
+func lacked(command, word string) error {
+	kind, noun := strings.TrimSuffix(command, "_style"), "style"
+	if command == "" {
+		kind, noun = "command", "command"
+	}
+	kind = cmp.Or(map[string]string{"min": "minimize", "run": "integrate", "write_dump": "dump"}[kind], kind)
+	if !spelling.InLAMMPS(kind, word) {
+		return nil
+	}
+	return unknownName{error: fmt.Errorf("unsupported %s %q: a LAMMPS %[1]s that lmp-go lacks", noun, word), word: word}
+}
+
+// asLacked replaces the refusal of a style that LAMMPS has.
+func asLacked(command string, err error) error {
+	found := regexp.MustCompile(`^unsupported [a-z ]*style "([^"]+)"|^"([^"]+)" is unsupported here`).FindStringSubmatch(err.Error())
+	if found == nil {
+		return err
+	}
+	return cmp.Or(lacked(command, found[1]+found[2]), err)
+}
+
 func unknownCommand(word string) error {
+	if err := lacked("", word); err != nil {
+		return err
+	}
 	return unknown(word, Names(), fmt.Errorf("unsupported command %.60q", word))
 }
 

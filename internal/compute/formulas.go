@@ -3,6 +3,8 @@ package compute
 import (
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/lmp-go/lmp-go/geom"
 	"github.com/lmp-go/lmp-go/internal/expr"
 	"github.com/lmp-go/lmp-go/internal/formula"
@@ -70,4 +72,29 @@ func SecondMoments(m *formula.Machine, chosen expr.Value) ([]float64, error) {
 		terms = append(terms, Formula(m.System, "mass*a*b", r[axes[0]], r[axes[1]]))
 	}
 	return m.Sums(chosen, append(terms, Formula(m.System, "mass"))...)
+}
+
+// OwnSecondMoments are the sums of m r r within each ellipsoid, about its own centre.
+func OwnSecondMoments(m *formula.Machine, chosen expr.Value) (moments []float64, err error) {
+	// Each body axis, in the box's frame, with a to d the quaternion.
+	axes := [3][3]string{
+		{"a*a+b*b-c*c-d*d", "2*(b*c+a*d)", "2*(b*d-a*c)"},
+		{"2*(b*c-a*d)", "a*a-b*b+c*c-d*d", "2*(c*d+a*b)"},
+		{"2*(b*d+a*c)", "2*(c*d-a*b)", "a*a-b*b-c*c+d*d"},
+	}
+	a, moments := m.System.Atoms, make([]float64, 6)
+	part := func(k int) expr.Value { return formula.Field[float64](a.Quat, k) }
+	for k, axis := range axes {
+		var terms []expr.Value
+		for _, of := range TensorAxes() {
+			text := "mass*e*e/5*(" + axis[of[0]] + ")*(" + axis[of[1]] + ")"
+			terms = append(terms, Formula(m.System, text, part(0), part(1), part(2), part(3), formula.Field[float64](a.Shape, k)))
+		}
+		sums, err := m.Sums(chosen, terms...)
+		if err != nil {
+			return nil, err
+		}
+		floats.Add(moments, sums)
+	}
+	return moments, nil
 }

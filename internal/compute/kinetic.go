@@ -1,6 +1,8 @@
 package compute
 
 import (
+	"cmp"
+
 	"github.com/lmp-go/lmp-go/geom"
 	"github.com/lmp-go/lmp-go/gpuaccel"
 	"github.com/lmp-go/lmp-go/internal/raw"
@@ -54,6 +56,7 @@ type kinetic struct {
 
 	sums, momentum system.Sums
 	drift, inside  *gpuaccel.Buffer
+	unusable       error // a fix may have made the compute, and never use it
 	version        int64
 	cached         []float64 // the tensor, and the number of particles that count
 }
@@ -61,9 +64,12 @@ type kinetic struct {
 func (k *kinetic) prepare(user string) error {
 	k.cached = nil
 	if k.Motions.Rotation {
-		return k.system.RequireEllipsoids(k.Group, user)
+		k.unusable = k.system.RequireEllipsoids(k.Group, user)
 	}
-	return nil
+	if k.system.Atoms.HasEllipsoids() {
+		return nil
+	}
+	return k.unusable
 }
 
 func (k *kinetic) kernel(name string) *gpuaccel.Kernel {
@@ -127,7 +133,7 @@ func (k *kinetic) queue(p Pending) error {
 	if k.Motions.Rotation {
 		angmom = a.AngMom.Device()
 	}
-	err := k.findBias(p)
+	err := cmp.Or(k.unusable, k.findBias(p))
 	k.sums.Launch(s, k.kernel("kinetic_tensor"), 7, s.GroupArgs(k.Group), a.Mass.Device(), a.X.Device(), v, angmom,
 		a.Quat.Device(), a.Shape.Device(), k.ThermalArgs(), p.args(s))
 	return err

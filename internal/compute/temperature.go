@@ -11,7 +11,7 @@ import (
 // Temperature is compute temp, in any of its forms.
 type Temperature struct {
 	kinetic
-	// Removed is subtracted from the degrees of freedom; it starts as the dimension.
+	// Removed is subtracted from the degrees of freedom; it starts as the dimension, if translation counts.
 	Removed float64
 	// Dynamic counts the group at every use, instead of at the start of a run.
 	Dynamic bool
@@ -49,6 +49,9 @@ func (t *Temperature) freedom() (each, rest float64) {
 		if !t.Motions.Rotation {
 			rest *= axes / dimension
 		}
+	}
+	if !t.Motions.Translation {
+		rest = -t.Removed
 	}
 	if t.Motions.Rotation {
 		if each += 2*dimension - 3; t.Motions.SpinAxis != 0 && dimension == 3 {

@@ -171,7 +171,10 @@ func (v *surveyor) assign(centred lookup) {
 		}
 		var c cluster
 		hold := func(partner int64, length float64) {
-			if lengths[row][3] += 0.5; c.size == 0 && id < partner {
+			if c.size > 0 {
+				return
+			}
+			if lengths[row][3] += 0.5; id < partner {
 				v.rods = append(v.rods, rod{[2]int64{id, partner}, length})
 			}
 		}
@@ -181,7 +184,9 @@ func (v *surveyor) assign(centred lookup) {
 			for k, member := range c.ids[:c.size] {
 				clusters[5*row+1+k] = int32(member - id)
 			}
-			copy(lengths[row][:], c.lengths[:])
+			if copy(lengths[row][:], c.lengths[:]); c.ids[0] == id { // as in LAMMPS, the centre's group loses them all
+				lengths[row][3] = float64(c.size - 1 + min(c.shape, 1))
+			}
 		}
 		for _, arm := range arms {
 			hold(arm.partner, arm.length)

@@ -74,10 +74,10 @@ func (b *body) link(k topology.Kind) {
 }
 
 // linkTable numbers this rank's links after those of lower ranks.
-func linkTable(s *system.System, k topology.Kind) *output.Table {
+func linkTable(s *system.System, k topology.Kind, entries []topology.Membership) *output.Table {
 	var links []topology.Link
 	t := &output.Table{Atoms: s.Atoms}
-	for m := range topology.All(s.Atoms, k) {
+	for _, m := range entries {
 		if m.Role == 0 {
 			links, t.Rows = append(links, m.Link), append(t.Rows, int32(len(links)))
 		}

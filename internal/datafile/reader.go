@@ -66,6 +66,15 @@ func (r *Reader) atValues() bool {
 	return r.err == nil && len(r.words) > 0 && (!startsWithLetter(r.words[0]) || r.isLabel != nil && r.isLabel())
 }
 
+// atCaption is for the line under a title, which LAMMPS skips whatever it holds.
+func (r *Reader) atCaption() bool {
+	if len(r.words) == 0 || r.isLabel != nil && r.isLabel() {
+		return false
+	}
+	_, notNumber := script.Float(r.words[0])
+	return notNumber != nil
+}
+
 func startsWithLetter(word string) bool {
 	first, _ := utf8.DecodeRuneInString(word)
 	return unicode.IsLetter(first)
@@ -93,7 +102,11 @@ func (r *Reader) integer(k int, what string, least, most int64) int64 {
 // section calls read for each of the lines that the header announced.
 func (r *Reader) section(lines int64, read func()) {
 	title := strings.Join(r.words, " ")
+	titleLine := r.line
 	r.advance()
+	if lines > 0 && r.line == titleLine+1 && r.atCaption() {
+		r.advance()
+	}
 	for done := int64(0); done < lines && r.err == nil; done++ {
 		if !r.atValues() {
 			r.fail("the %s section ends after %d lines, but the header calls for %d", title, done, lines)

@@ -1,6 +1,7 @@
 package datafile
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -24,6 +25,7 @@ type Target struct {
 	// SetPair takes a line of coefficients, and the style that its section names, if any.
 	SetPair func(style string, i, j int, words []string) error
 	SetLink func(k topology.Kind, style string, linkType int, words []string) error
+	Warn    func(format string, values ...any)
 }
 
 // body reads the sections. Each rank keeps the particles whose IDs fall to it, so it can check
@@ -41,6 +43,10 @@ type body struct {
 	seen     map[string]bool
 	types    [4]numbering // by kind
 	links    [3][]topology.Membership
+
+	places        []int64 // of the new particles, among the lines under Atoms
+	lines, lastID int64
+	shuffled      bool // the IDs do not rise
 }
 
 // Sections reads the rest of the file. It is collective.
@@ -49,6 +55,7 @@ func (r *Reader) Sections(h Header, target Target) error {
 	b.atomLine = strings.Join(b.Columns, " ") + ", and optionally three image flags"
 	b.numberTypes()
 	b.indexOlder()
+
 	for len(r.words) > 0 && r.err == nil {
 		b.readSection(strings.Join(r.words, " "))
 	}
@@ -87,6 +94,14 @@ func (r *Reader) Sections(h Header, target Target) error {
 			err = topology.Add(b.System, k, b.links[k])
 		}
 	}
+	if err == nil && b.shuffled {
+		places := b.System.Places()
+		before := b.System.Comm.Largest(slices.Max(append(places, 0)))
+		for k, place := range b.places {
+			places[len(places)-len(b.places)+k] = before + place
+		}
+		b.System.SetPlaces(places)
+	}
 	topology.Recount(b.System)
 	return err
 }
@@ -114,7 +129,9 @@ func (b *body) readSection(title string) {
 	switch b.seen[title] = true; title {
 	case "Atoms":
 		if b.clashes(style) {
-			b.fail("the file is for atom_style %s, but the script has atom_style %s", style, b.name)
+			b.atomLine += fmt.Sprintf(" (the file is for atom_style %s, but the script has atom_style %s)", style, b.Layout.name)
+			b.Warn("%s:%d: the file says that it is for atom_style %s, but is read as atom_style %s. Change the one that is wrong",
+				b.Reader.name, b.line, style, b.Layout.name)
 		}
 		b.section(b.header.Atoms, b.atom)
 	case "Velocities":
@@ -183,9 +200,11 @@ func (b *body) atom() {
 	a, box := b.System.Atoms, &b.System.Box
 	columns := len(b.Columns)
 	id, own := b.ownID()
+	b.lines, b.lastID, b.shuffled = b.lines+1, id, b.shuffled || id < b.lastID
 	if !b.has(b.atomLine, columns, columns+3) || !own {
 		return
 	}
+	b.places = append(b.places, b.lines)
 	if _, taken := b.index[id]; b.older[id] {
 		b.fail("atom ID %d is already in use; read the file with add append", id)
 	} else if taken {

@@ -21,8 +21,16 @@ type Coefficients struct {
 	Lines [][]float64 // each starts with its types
 }
 
-// Write stores the system, in the order of IDs and with every digit. It is collective.
-func Write(s *system.System, layout Layout, path string, withLabels bool, coefficients []Coefficients) error {
+// Write stores the system, in the order of IDs and with every digit. It is collective. It returns how many links it
+// left out, since they name particles that are gone.
+func Write(s *system.System, layout Layout, path string, withLabels bool, coefficients []Coefficients) (broken int64, _ error) {
+	var links [3]*output.Table
+	var linkCounts [3]int64
+	for k, entries := range topology.Whole(s) {
+		links[k] = linkTable(s, topology.Kind(k), entries)
+		linkCounts[k] = s.Comm.Total(len(links[k].Rows))
+		broken += s.Links[k] - linkCounts[k]
+	}
 	all := s.MemberRows(system.All)
 	var ellipsoids []int32
 	atoms, velocities := strings.Join(layout.Columns, " ")+" ix iy iz", "id vx vy vz"
@@ -35,7 +43,7 @@ func Write(s *system.System, layout Layout, path string, withLabels bool, coeffi
 
 	file := output.NewFile(s)
 	file.Open(path, files.Replace)
-	if file.Text(header(s, ellipsoidCount)); withLabels {
+	if file.Text(header(s, ellipsoidCount, linkCounts)); withLabels {
 		file.Text(labelSections(s))
 	}
 	file.Text(typeSections(s, layout, coefficients))
@@ -49,15 +57,15 @@ func Write(s *system.System, layout Layout, path string, withLabels bool, coeffi
 	section("Velocities", velocities, all, s.Count)
 	section("Ellipsoids", "id shapex shapey shapez quatw quati quatj quatk", ellipsoids, ellipsoidCount)
 	for _, k := range topology.Kinds() {
-		if s.Links[k] > 0 {
+		if linkCounts[k] > 0 {
 			file.Text("\n" + Title(k) + "s\n\n")
-			file.Table(linkTable(s, k))
+			file.Table(links[k])
 		}
 	}
-	return s.Comm.Agree(file.Close())
+	return broken, s.Comm.Agree(file.Close())
 }
 
-func header(s *system.System, ellipsoids int64) string {
+func header(s *system.System, ellipsoids int64, links [3]int64) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "LAMMPS data file via lmp-go write_data, timestep = %d, units = %s\n\n%d atoms\n%d atom types\n",
 		s.Clock.Step, s.Units.Name, s.Count, s.Atoms.Types())
@@ -66,7 +74,7 @@ func header(s *system.System, ellipsoids int64) string {
 	}
 	for _, k := range topology.Kinds() {
 		if s.LinkTypes[k] > 0 {
-			fmt.Fprintf(&text, "%d %ss\n%d %[2]s types\n", s.Links[k], k, s.LinkTypes[k])
+			fmt.Fprintf(&text, "%d %ss\n%d %[2]s types\n", links[k], k, s.LinkTypes[k])
 		}
 	}
 	text.WriteString("\n")

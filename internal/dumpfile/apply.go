@@ -1,6 +1,7 @@
 package dumpfile
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -20,7 +21,19 @@ type Options struct {
 }
 
 // Fields lists what can be read.
-func Fields() []string { return strings.Fields("x y z vx vy vz fx fy fz ix iy iz") }
+func Fields() []string {
+	return strings.Fields("x y z vx vy vz fx fy fz ix iy iz quatw quati quatj quatk")
+}
+
+func quaternionFields() []string { return Fields()[12:] }
+
+func isQuaternion(field string) bool { return field[0] == 'q' }
+
+// Turns reports whether the present frame gives orientations. Columns with their names are read unasked.
+func (r *Reader) Turns(o Options) bool {
+	return slices.ContainsFunc(o.Fields, isQuaternion) || slices.Contains(o.Fields, "x") &&
+		!slices.ContainsFunc(quaternionFields(), func(name string) bool { return !slices.Contains(r.columns, cmp.Or(o.Labels[name], name)) })
+}
 
 // Counts say what a frame did.
 type Counts struct{ Read, Purged, Replaced, Trimmed, Added int64 }
@@ -38,6 +51,10 @@ type loader struct {
 
 // Apply reads the particles of the present frame into the system. It is collective.
 func (r *Reader) Apply(s *system.System, o Options) (Counts, error) {
+	if s.Atoms.HasEllipsoids() && r.Turns(o) {
+
+		o.Fields = append(slices.DeleteFunc(slices.Clone(o.Fields), isQuaternion), quaternionFields()...)
+	}
 	l := &loader{Reader: r, Options: o, system: s, frame: frame.Of(r.box), counts: Counts{Read: r.unread}}
 	if l.findColumns(); o.Box && r.box.Triclinic != s.Box.Triclinic {
 		r.fail("either both the frame's box and the simulation's must be triclinic, or neither")
@@ -47,7 +64,7 @@ func (r *Reader) Apply(s *system.System, o Options) (Counts, error) {
 	}
 	if o.Purge {
 		l.counts.Purged = s.Count
-		build.Remove(s, s.MemberRows(system.All), false)
+		build.Remove(s, s.MemberRows(system.All))
 	}
 	missing, firstNew := l.readParticles()
 	if err := s.Comm.Agree(r.err); err != nil {
@@ -58,7 +75,7 @@ func (r *Reader) Apply(s *system.System, o Options) (Counts, error) {
 	}
 	l.numberNew(missing, firstNew)
 	if o.Trim {
-		build.Remove(s, missing, false)
+		build.Remove(s, missing)
 	}
 	if s.Changed(); o.Box {
 		for axis := range s.Box.Dimension {
@@ -188,9 +205,12 @@ func (l *loader) set(i int, words []string) {
 	a := l.system.Atoms
 	var x geom.Vec3
 	var given [3]bool
+	var q []float64
 	for k, field := range l.Fields {
 		value, axis := l.float(words[l.at[k]]), field[len(field)-1]-'x'
 		switch field[0] {
+		case 'q':
+			q = append(q, value)
 		case 'v':
 			a.V.Edit()[i][axis] = value
 		case 'f':
@@ -199,6 +219,11 @@ func (l *loader) set(i int, words []string) {
 			a.Image.Edit()[i][axis] = int32(value)
 		default:
 			x[axis], given[axis] = value, true
+		}
+	}
+	if q != nil && a.Shape.Read()[i] != (geom.Vec3{}) {
+		if a.Quat.Edit()[i] = geom.Quat(q).Normalized(); geom.Quat(q) == (geom.Quat{}) {
+			l.fail("an ellipsoid's quaternion is zero")
 		}
 	}
 	if l.Scaled {

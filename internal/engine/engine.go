@@ -76,6 +76,8 @@ type Plan struct {
 	Resume func() error
 	// Balanced says that the faces between ranks are those of the run that this one continues.
 	Balanced bool
+	// AlwaysTally says that a fix may read the energy or the virial on any step.
+	AlwaysTally bool
 }
 
 // run is the state of one Run.
@@ -90,8 +92,9 @@ type run struct {
 	segment     segment
 	builds      buildLog
 	sampler     sampler
-	interior    int  // particles known to meet no ghost; they come first
-	waitedLast  bool // of all ranks, for the device
+	framed      system.Shape // the box before the host last flipped or shrink-wrapped it
+	interior    int          // particles known to meet no ghost; they come first
+	waitedLast  bool         // of all ranks, for the device
 }
 
 // longestSegment keeps the steps that kernels count within an int.
@@ -189,9 +192,11 @@ func (r *run) setUp() (err error) {
 	if r.hooks, err = newHooks(r.Fixes); err != nil {
 		return err
 	}
+	r.system.Clock.Run.SetUpAt = time.Now()
 	if r.relaxing {
 		r.hooks.follows, r.hooks.needHost, r.hooks.onlyIntegrate = true, true, false
 	}
+	r.framed = system.ShapeOf(&r.system.Box)
 	if err := r.configure(); err != nil {
 		return err
 	}
@@ -249,5 +254,5 @@ func (r *run) endSegment() error {
 	if err := r.publish(); err != nil || !r.segment.tally {
 		return err
 	}
-	return r.atStep(s.FinishTally(r.potential.TailEnergy, r.potential.TailPressure))
+	return r.atStep(s.FinishTally())
 }

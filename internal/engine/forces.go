@@ -6,7 +6,9 @@ import (
 	"github.com/lmp-go/lmp-go/pair"
 )
 
-func (r *run) tallies() bool { return r.segment.tally && r.lastStep() || r.hooks.needVirial }
+func (r *run) tallies() bool {
+	return r.segment.tally && r.lastStep() || r.hooks.needVirial || r.AlwaysTally && r.hooks.needHost
+}
 
 // computeForces finds every force, once the lists are current.
 func (r *run) computeForces(due listWork) error {
@@ -16,7 +18,8 @@ func (r *run) computeForces(due listWork) error {
 	var mode pair.Mode
 	if r.tallies() {
 		mode = pair.Tally
-		r.forces.TallyIn(r.system.StartTally(r.hooks.onlyIntegrate && !r.system.Demands.PerAtomTally))
+		borrow := r.hooks.onlyIntegrate && !r.system.Demands.PerAtomTally
+		r.forces.TallyIn(r.system.StartTally(r.now(), borrow, r.potential.TailEnergy, r.potential.TailPressure))
 	}
 	prune := due.rebuild || due.prune
 	if err := r.pairForces(due.rebuild, prune, mode); err != nil {

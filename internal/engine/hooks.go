@@ -97,7 +97,7 @@ func call[T any](r *run, fixes []T, stage gpuaccel.Stage, hook func(T, fix.Step)
 			}
 		}
 		step := fix.Step{Number: r.now(), SetUp: r.settingUp, Continued: r.continuing(), Tally: r.tallies(), Seen: r.lastStep() || r.hooks.needHost,
-			Status: r.status.At(stage), Clock: r.clock, Undisturbed: stage == gpuaccel.Moving && r.hooks.fusesAfter(r.now()-1)}
+			Status: r.status.At(stage), Clock: r.clock, Framed: r.framed, Undisturbed: stage == gpuaccel.Moving && r.hooks.fusesAfter(r.now()-1)}
 		if err := hook(f, step); err != nil {
 			return r.atStep(err)
 		}
@@ -131,6 +131,11 @@ func (r *run) fetchBox() error {
 
 // finishStep ends the last step of a segment, which the host has seen.
 func (r *run) finishStep() error {
+	if r.settingUp {
+		if err := r.refreshNeighbors(); err != nil {
+			return err
+		}
+	}
 	for _, f := range r.Fixes {
 		if finisher, ok := f.(fix.Finisher); ok && !r.settingUp && finisher.Finishes(r.now()) {
 			if err := call(r, []fix.Finisher{finisher}, gpuaccel.Finishing, fix.Finisher.Finish); err != nil {
@@ -138,6 +143,11 @@ func (r *run) finishStep() error {
 			}
 			if err := r.publish(); err != nil {
 				return err
+			}
+			if _, moved := f.(fix.BoxChanger); moved {
+				if err := r.refreshNeighbors(); err != nil {
+					return err
+				}
 			}
 		}
 		if sampler, ok := f.(fix.Sampler); ok && sampler.NextSample(r.now()) == r.now() {

@@ -39,3 +39,26 @@ func (e *Engine) neighbors(cutoff float64) (*neighbor.List, error) {
 	e.survey.list.Configure(o)
 	return e.survey.list, e.survey.list.Build(e.space(), e.status)
 }
+
+// refreshNeighbors follows fixes that move particles after the forces, if a compute may look at neighbors.
+func (r *run) refreshNeighbors() error {
+	s := r.system
+	if !s.Demands.Neighbors || !r.segment.tally {
+		return nil
+	}
+	if !r.hooks.follows { // only set-up has moved particles, and only a little
+		r.domain.StartFollowing(r.list)
+	}
+	r.domain.Follow(s.DeviceBox(), r.list, !r.settingUp && r.Schedule.Check, r.status.At(gpuaccel.Finishing))
+	r.domain.StartHalo()
+	report, err := r.synchronize()
+	if err != nil {
+		return err
+	}
+	if report.Reasons == 0 {
+		r.domain.FinishHalo()
+		return nil
+	}
+	r.status.Resume()
+	return s.CarryTally(r.rebuildBetweenSteps)
+}

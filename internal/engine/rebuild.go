@@ -116,6 +116,9 @@ func (r *run) rebuildAndWait() error {
 			return r.atStep(err)
 		}
 	}
+	if !r.settingUp {
+		r.framed = system.ShapeOf(&r.system.Box)
+	}
 	for _, f := range fix.Having[fix.Flipper](r.Fixes) {
 		if err := f.BeforeRebuild(r.now()); err != nil {
 			return r.atStep(err)
@@ -152,7 +155,9 @@ func (r *run) checkCrowding() error {
 }
 
 func (r *run) index() error {
-	return call(r, fix.Having[fix.Indexer](r.Fixes), gpuaccel.Listing, fix.Indexer.AfterRebuild)
+	err := call(r, fix.Having[fix.Indexer](r.Fixes), gpuaccel.Listing, fix.Indexer.AfterRebuild)
+	r.framed = system.ShapeOf(&r.system.Box)
+	return err
 }
 
 // place puts virtual sites where they belong, before the first lists that forces use.

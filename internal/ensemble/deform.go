@@ -1,6 +1,7 @@
 package ensemble
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -32,13 +33,16 @@ type Deform struct {
 
 	reshaper
 	start  system.Shape
-	taken  geom.Vec3 // edges that flips have taken off each tilt in this run
-	flipAt int64     // the step after the one that leaned too far
+	starts map[int64]system.Shape // the box as each run found it, by its first step
+	origin system.Shape           // for a ramp from any other step: the start of the last ramp, or the fix's first box
+	taken  geom.Vec3              // edges that flips have taken off each tilt in this run
+	flipAt int64                  // the step after the one that leaned too far
 }
 
 // Check fails for courses that the box cannot follow.
 func (f *Deform) Check() error {
 	box, driven, kept := &f.System.Box, 0, 0
+	f.starts, f.origin = map[int64]system.Shape{}, system.ShapeOf(box)
 	for k, c := range f.Courses {
 		name, axis := Components()[k], acrossAxis(k)
 		switch {
@@ -69,10 +73,14 @@ func (f *Deform) Prepare() error {
 	if f.prepare(s); f.Remap == "v" {
 		s.Demands.Flowing = f.Group
 	}
-	if run := s.Clock.Run; !run.Active {
+	run := s.Clock.Run
+	if s.Demands.Unmapped = f.Remap != "x"; !run.Active {
 		return nil
-	} else if run.RampFrom == run.First || f.start == (system.Shape{}) {
-		f.start = system.ShapeOf(&s.Box)
+	} else if run.RampFrom == run.First {
+		f.starts[run.First] = system.ShapeOf(&s.Box)
+	}
+	if f.start = cmp.Or(f.starts[run.RampFrom], f.origin); run.RampFrom < run.First || run.RampTo > run.Last {
+		f.origin = f.start
 	}
 	f.taken = geom.Vec3{}
 	shape, rates, err := f.at(s.Clock.Step)
@@ -243,14 +251,19 @@ func (f *Deform) BeforeRebuild(step int64) error {
 }
 
 // Save implements fix.Saver.
-func (f *Deform) Save() ([]float64, error) { return f.start[:], nil }
+func (f *Deform) Save() ([]float64, error) {
+	if f.System.Clock.Run.Active {
+		return f.start[:], nil
+	}
+	return f.origin[:], nil
+}
 
 // Restore implements fix.Saver. The start serves a run that goes on with the keyword start.
 func (f *Deform) Restore(values []float64) error {
 	if len(values) != len(f.start) {
 		return errors.New("the saved state is of another layout")
 	}
-	f.start = system.Shape(values)
+	f.origin = cmp.Or(system.Shape(values), f.origin)
 	return nil
 }
 

@@ -105,7 +105,11 @@ func (f *NoseHoover) Prepare() (err error) {
 	if f.gauges, err = findGauges(f.Gauges); err != nil {
 		return err
 	}
-	if f.allocate(); f.Rotate {
+	if now, _ := f.read(); now.reference == (system.Shape{}) && s.Clock.Run.Active { // the device keeps its error
+		now.reference = system.ShapeOf(&s.Box) // before faces are shrink-wrapped, as in LAMMPS
+		gpuaccel.Set(f.state, valuesOf(&now))
+	}
+	if f.Rotate {
 		return s.RequireEllipsoids(f.Group, "fix "+f.Style)
 	}
 	return nil
@@ -125,7 +129,7 @@ func (f *NoseHoover) describe() (c settings) {
 	c = settings{kTStart: k * f.Heat.Start, kTStop: k * f.Heat.Stop, period: f.Heat.Period, chain: float64(f.Chain.Length), loops: float64(f.Chain.Loops),
 		boxChain: float64(f.BoxChain.Length), boxLoops: float64(f.BoxChain.Loops), coupled: float64(f.Coupled), centre: f.Centre,
 		scaledTilts: one(f.ScaledTilts[0]) + 2*one(f.ScaledTilts[1]) + 4*one(f.ScaledTilts[2]), mtk: one(f.MTK), deviatoric: one(f.Deviatoric),
-		resetEvery: float64(f.ResetEvery), drag: f.Drag, sllod: float64(f.Shear), dimension: float64(s.Box.Dimension), particles: float64(s.Count), dt: s.Clock.Dt}
+		resetEvery: one(f.Deviatoric) * float64(f.ResetEvery), drag: f.Drag, sllod: float64(f.Shear), dimension: float64(s.Box.Dimension), particles: float64(s.Count), dt: s.Clock.Dt}
 	for k, t := range f.Targets {
 		c.start[k], c.stop[k], c.periods[k] = t.Start/s.Units.EnergyToPressure, t.Stop/s.Units.EnergyToPressure, t.Period
 	}
@@ -141,17 +145,13 @@ func (f *NoseHoover) read() (now state, err error) {
 	return now, err
 }
 
-// Start implements fix.Starter. The reference box, and without a thermostat the barostat's
-// temperature, are those of the fix's first run.
+// Start implements fix.Starter. Without a thermostat, the barostat's temperature is that of the fix's first run.
 func (f *NoseHoover) Start(step fix.Step) error {
 	s := f.System
 	if f.Shear != NoShear && (s.Demands.Flowing == 0 || !f.temperature.Biased()) {
 		return errors.New("fix nvt/sllod needs a fix deform with remap v, and a temperature with a bias")
 	}
 	now, err := f.read()
-	if now.reference == (system.Shape{}) {
-		now.reference = system.ShapeOf(&s.Box)
-	}
 	if f.Heat.Period == 0 && now.kT == 0 && err == nil {
 		temperature := f.BoxTemperature
 		if temperature == 0 {

@@ -66,16 +66,16 @@ INLINE void set_targets(const Settings *c, State *s, real ramp) {
 }
 
 // Half a step of the particles' chain, or of the box's. Returns the factor for the particles.
-INLINE real thermostat(const Settings *c, State *s, int of_box) {
+INLINE real thermostat(const Settings *c, State *s, int of_box, real last_freedom) {
   const real mass = s->kT * c->period * c->period;
-  Bath b = {(int)c->chain, (int)c->loops, s->freedom, s->kT, s->kT, s->freedom * mass, mass, 1};
+  Bath b = {(int)c->chain, (int)c->loops, s->freedom, s->kT, s->kT, s->freedom * mass, last_freedom * mass, mass, 1};
   real twice_energy = of_box ? 0 : s->twice_energy;
   if (of_box) {
     real freedom = 0;
     for (int k = 0; k < 6; k++) twice_energy += piston_mass(c, s, k) * s->rate[k] * s->rate[k], freedom += c->periods[k] > 0;
     b.freedom = c->coupled == (1 << (int)c->dimension) - 1 && freedom == c->dimension ? 1 : freedom;
     b.length = (int)c->box_chain, b.loops = (int)c->box_loops, b.last_kT = s->box_kT, b.drag = box_drag(c);
-    b.first_mass = b.mass = s->start_kT * shortest_period(c) * shortest_period(c), s->box_kT = s->kT;
+    b.first_mass = b.last_first_mass = b.mass = s->start_kT * shortest_period(c) * shortest_period(c), s->box_kT = s->kT;
   } else if (c->drag != 0) {
     b.drag = 1 - c->dt * c->drag / (c->period * c->loops);
   }
@@ -171,6 +171,8 @@ KERNEL(nose_hoover, IN(Settings, settings) OUT(State, state) OUT(Orders, orders)
       if (phases & MEASURED) s->kinetic[k] = kinetic_to_energy * kinetic[k], s->pressure_kinetic[k] = pressure_kinetic ? kinetic_to_energy * pressure_kinetic[k] : 0;
       if (virial) s->virial[k] = virial[k];
     }
+    const real last_freedom = s->freedom;
+    const int resets = c->reset_every > 0 && (run_clock[0] + CURRENT_STEP) % (int64)c->reset_every == 0;
     if (phases & (STARTING | CLOSING)) s->freedom = FREEDOM, s->twice_energy = FREEDOM > 0 ? TWICE_KINETIC_ENERGY : 0;
     if (c->sllod != 0) {
       const Box rates = load_box_rates(box_values);
@@ -180,6 +182,7 @@ KERNEL(nose_hoover, IN(Settings, settings) OUT(State, state) OUT(Orders, orders)
     if (phases & STARTING) {
       set_targets(c, s, ramp);
       s->start_kT = s->box_kT = s->kT;
+      if (resets) COPY_BOX(s->reference, shape);
       store_map(orders->damping, uniform_map(1));
     }
 
@@ -189,11 +192,11 @@ KERNEL(nose_hoover, IN(Settings, settings) OUT(State, state) OUT(Orders, orders)
       if (!(phases & (part < 3 ? CLOSING : part < 5 ? OPENING : PUSHING))) continue;
       if (part == 4) set_targets(c, s, ramp), scaling = uniform_map(1);
       if (job == 0 && barostat) {
-        if (part == 5 && c->reset_every > 0 && (run_clock[0] + CURRENT_STEP) % (int64)c->reset_every == 0) COPY_BOX(s->reference, shape);
+        if (part == 5 && resets) COPY_BOX(s->reference, shape);
         const Map damping = push(c, s, &box);
         if (part == 5) store_map(orders->damping, damping), scaling = compose(damping, scaling);
       } else if (job == 1 ? c->period > 0 : barostat) {
-        Map m = uniform_map(thermostat(c, s, job == 2));
+        Map m = uniform_map(thermostat(c, s, job == 2, part < 3 ? last_freedom : s->freedom));
         m.diagonal = add3(m.diagonal, shear.diagonal), m.xy = shear.xy, m.xz = shear.xz, m.yz = shear.yz;
         if (job == 1) scaling = compose(m, scaling);
       }

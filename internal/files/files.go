@@ -112,8 +112,11 @@ const (
 type Writer struct {
 	*bufio.Writer
 	file       *os.File
-	compressor io.WriteCloser
-	target     string // to rename the file to
+	compressor interface {
+		io.WriteCloser
+		Reset(io.Writer)
+	}
+	target string // to rename the file to
 }
 
 // IsCompressed goes by the name.
@@ -151,6 +154,16 @@ func (d Disk) CreateAt(path string, mode Mode, level *int) (*Writer, error) {
 		w.Reset(w.compressor)
 	}
 	return w, nil
+}
+
+// Commit makes the file readable as it stands. A compressed file goes on with a new member.
+func (w *Writer) Commit() error {
+	err := w.Flush()
+	if w.compressor != nil && err == nil {
+		err = w.compressor.Close()
+		w.compressor.Reset(w.file)
+	}
+	return err
 }
 
 // Rewrite replaces the first bytes of a file that is not compressed.

@@ -30,6 +30,8 @@ type Step struct {
 
 	Status gpuaccel.Args // STATUS_PARAMETERS
 	Clock  *gpuaccel.Buffer
+	// Framed is for an Indexer: the box before the rebuild flipped or shrink-wrapped it.
+	Framed system.Shape
 }
 
 // Args are STEP_PARAMETERS.

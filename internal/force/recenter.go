@@ -33,11 +33,10 @@ func NewRecenter(t Target, c Centering) *Recenter {
 }
 
 // Prepare implements fix.Fix.
-func (*Recenter) Prepare() error { return nil }
-
-// Start implements fix.Starter.
-func (f *Recenter) Start(fix.Step) error {
-	f.start = f.System.MassMean(f.Group, f.System.Unwrapped())
+func (f *Recenter) Prepare() error {
+	if f.System.Clock.Run.Active {
+		f.start = f.System.MassMean(f.Group, f.System.Unwrapped())
+	}
 	return nil
 }
 

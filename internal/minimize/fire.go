@@ -11,6 +11,9 @@ type Fire struct {
 	HalfStepBack, InitialDelay bool
 }
 
+// farthest is how many times dmax a move may be, as in LAMMPS, before it is cut back.
+const farthest = 2
+
 // fire is damped dynamics, by the semi-implicit Euler method. The particles start at rest.
 func (m *search) fire() string {
 	s, c, v := m.system, m.Fire, m.system.Atoms.V
@@ -37,7 +40,7 @@ func (m *search) fire() string {
 				return "max iterations with v.f negative"
 			}
 			if c.HalfStepBack {
-				m.shift(-dt/2, v)
+				m.shift(-min(dt/2, farthest*m.MostMove/m.magnitudes(v)[0]), v)
 			}
 			m.evaluate()
 			m.blend(v, 0, 0, nil)
@@ -49,6 +52,9 @@ func (m *search) fire() string {
 		}
 		if kick(step); downhill {
 			m.blend(v, keep, push, nil)
+		}
+		if most := step * m.magnitudes(v)[0]; most > farthest*m.MostMove { // the kick has made the step too long
+			m.blend(v, m.MostMove/most, 0, nil)
 		}
 		m.shift(step, v)
 		m.Energies[1] = m.Energies[2]

@@ -79,7 +79,7 @@ func (f *File) Text(text string) {
 	})
 }
 
-func (f *File) flush() { f.later(func() error { return f.writer.Flush() }) }
+func (f *File) flush() { f.later(func() error { return f.writer.Commit() }) }
 
 // Err returns the first failure so far, without waiting.
 func (f *File) Err() error { return f.comm.Agree(f.ownErr()) }

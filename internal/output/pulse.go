@@ -15,9 +15,11 @@ type pulse struct {
 	at         time.Time
 }
 
+// start goes by the time of the set-up, which includes the work of a step.
 func (p *pulse) start(s *system.System) {
 	p.last, p.at = s.Clock.Step, time.Now()
-	p.next = p.last + min(max(1, 4_000_000*int64(s.Comm.Size())/(s.Count+1)), 1000)
+	setUp := s.Comm.Largest(int64(time.Since(s.Clock.Run.SetUpAt)))
+	p.next = p.last + min(max(1, int64(beat)/(setUp+1)), 1000)
 }
 
 // advance is collective, and gives every rank the same next step.

@@ -18,6 +18,7 @@ type Run struct {
 	Dumps    []*Dump
 	Restarts []Checkpoint
 	Watchers []Watcher
+	Volume   bool                                               // the box can change, which adds a column to the usual rows
 	Record   func(step int64, names []string, values []float64) // is shown each thermo row; it may be nil
 
 	table      thermoTable
@@ -43,7 +44,7 @@ type Checkpoint interface {
 // Start writes the header, and the output of the first step.
 func (r *Run) Start() (err error) {
 	s := r.Scope.System
-	if r.table, err = r.Thermo.table(r.Scope); err != nil {
+	if r.table, err = r.Thermo.table(r.Scope, r.Volume); err != nil {
 		return err
 	}
 	r.keepValues()
@@ -94,7 +95,7 @@ func (r *Run) Next() (step int64, tally bool) {
 	for _, c := range r.Restarts {
 		step = min(step, c.Next())
 	}
-	perAtom := r.Scope.System.Demands.PerAtomTally
+	perAtom := r.Scope.System.Demands.PerAtomTally || r.Scope.System.Demands.Neighbors
 	return step, step == r.nextThermo || slices.ContainsFunc(r.Dumps, func(d *Dump) bool { return d.next == step && (perAtom || d.needsTally()) })
 }
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/lmp-go/lmp-go/internal/cformat"
@@ -18,12 +19,12 @@ type Thermo struct {
 	Lost     string // error, warn or ignore
 	Every    int64  // steps between rows, if they are evenly spaced
 
-	warnedOfLoss bool
+	custom, warnedOfLoss bool
 }
 
 // NewThermo returns the settings of a style. Only custom takes keywords.
 func NewThermo(style string, keywords []string) *Thermo {
-	t := &Thermo{Keywords: keywords, Layout: "one", Lost: "error"}
+	t := &Thermo{Keywords: keywords, Layout: "one", Lost: "error", custom: style == "custom"}
 	switch style {
 	case "one":
 		t.Keywords = strings.Fields("step temp epair emol etotal press")
@@ -47,10 +48,14 @@ type thermoColumn struct {
 	format cformat.Format
 }
 
-func (t *Thermo) table(scope *quantity.Scope) (table thermoTable, err error) {
+func (t *Thermo) table(scope *quantity.Scope, boxChanges bool) (table thermoTable, err error) {
 	defaults := map[string][2]string{"one": {"% -14.8g", "%10d "}, "multi": {"%14.4f", "%14d"}, "yaml": {"%.15g", "%d"}}[t.Layout]
 	table.layout = t.Layout
-	for k, word := range t.Keywords {
+	keywords := slices.Clone(t.Keywords)
+	if boxChanges && !t.custom {
+		keywords = append(keywords, "vol")
+	}
+	for k, word := range keywords {
 		var c thermoColumn
 		if c.Global, err = scope.Global(word); err == nil {
 			err = scope.CheckPeriod(word, t.Every)

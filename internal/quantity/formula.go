@@ -91,6 +91,8 @@ func (n names) lookUpReference(ref reference) (expr.Value, error) {
 	count := len(ref.indices)
 	if count > 2 {
 		return expr.Value{}, fmt.Errorf("%s has too many indices", ref)
+	} else if slices.Contains(ref.indices, "0") {
+		return expr.Value{}, fmt.Errorf("%s: in a formula, indices count from 1", ref)
 	}
 	byIndices := []compute.Kind{compute.AScalar, compute.AVector, compute.AnArray, ""}
 	isScalar, isSeries := n.gives(ref, byIndices[count]), n.gives(ref, byIndices[count+1])
@@ -116,7 +118,18 @@ func (s *Scope) ofOneAtom(name string, value expr.Value, id int64) (expr.Value, 
 	if !value.IsPerAtom() || s.System == nil {
 		return value, fmt.Errorf("%s has no values to index", name)
 	}
-	found, err := s.Machine().Sums(compute.Formula(s.System, "id == a", float64(id)), expr.Value{Number: 1}, value)
+	var found []float64
+	var err error
+	if isAtomValue(name) && !s.Clock.Run.Active { // the host has the values, or will need them again
+		found = []float64{0, 0}
+		if row, own := s.System.Row(id); own {
+			attribute, _ := compute.FindAttribute(s.System, name)
+			found = []float64{1, attribute.AsFloat()(row)}
+		}
+		s.System.Comm.Sum(found)
+	} else {
+		found, err = s.Machine().Sums(compute.Formula(s.System, "id == a", float64(id)), expr.Value{Number: 1}, value)
+	}
 	if err == nil && found[0] == 0 {
 		err = fmt.Errorf("%s[%d]: there is no atom with that ID", name, id)
 	}

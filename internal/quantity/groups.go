@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/lmp-go/lmp-go/geom"
 	"github.com/lmp-go/lmp-go/internal/compute"
 	"github.com/lmp-go/lmp-go/internal/expr"
@@ -135,21 +137,28 @@ func (g selection) measure(name string, k int) (float64, error) {
 		negated, err := g.most("-"+axis, -1e20)
 		return -negated, err
 	case "angmom", "torque":
-		moment, err := g.moment(map[string]string{"angmom": "mass*v#", "torque": "f#"}[name])
+		moment, err := g.moment(name)
 		return moment[k], err
 	}
 	return g.measureShape(name, k)
 }
 
-// moment is the sum of r × a vector, about the centre of mass.
-func (g selection) moment(vector string) (geom.Vec3, error) {
+// moment is the angmom or the torque about the centre of mass, with that of ellipsoids about their own.
+func (g selection) moment(name string) (geom.Vec3, error) {
+	vector, own := "mass*v#", "angmom#"
+	if name == "torque" {
+		vector, own = "f#", "tq#"
+	}
+	if !g.System.Atoms.HasEllipsoids() {
+		own = "0"
+	}
 	r, err := compute.Offsets(g.Machine, g.chosen)
 	if err != nil {
 		return geom.Vec3{}, err
 	}
 	v, terms := compute.ForAxes(g.System, vector), make([]expr.Value, 3)
 	for k := range terms {
-		terms[k] = expr.Build("a*b-c*d", r[(k+1)%3], v[(k+2)%3], r[(k+2)%3], v[(k+1)%3])
+		terms[k] = expr.Build("a*b-c*d+e", r[(k+1)%3], v[(k+2)%3], r[(k+2)%3], v[(k+1)%3], compute.ForAxes(g.System, own)[k])
 	}
 	sums, err := g.Sums(g.chosen, terms...)
 	return geom.Vec3(sums), err
@@ -160,17 +169,25 @@ func (g selection) measureShape(name string, k int) (float64, error) {
 	if err != nil || m[6] == 0 {
 		return 0, err
 	}
+	if name == "gyration" {
+		return math.Sqrt((m[0] + m[1] + m[2]) / m[6]), nil
+	}
+	if g.System.Atoms.HasEllipsoids() {
+		own, err := compute.OwnSecondMoments(g.Machine, g.chosen)
+		if err != nil {
+			return 0, err
+		}
+		floats.Add(m[:6], own)
+	}
 	spread := m[0] + m[1] + m[2]
 	inertia := []float64{m[1] + m[2], m[0] + m[2], m[0] + m[1], -m[3], -m[4], -m[5]}
 	switch {
-	case name == "gyration":
-		return math.Sqrt(spread / m[6]), nil
 	case name == "inertia":
 		return inertia[k], nil
 	case spread == 0:
 		return 0, nil
 	}
-	angmom, err := g.moment("mass*v#")
+	angmom, err := g.moment("angmom")
 	rows := [3]geom.Vec3{{inertia[0], inertia[3], inertia[4]}, {inertia[3], inertia[1], inertia[5]}, {inertia[4], inertia[5], inertia[2]}}
 	cofactors := rows[(k+1)%3].Cross(rows[(k+2)%3])
 	if determinant := rows[k].Dot(cofactors); determinant > 1e-12*spread*spread*spread {

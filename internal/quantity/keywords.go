@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -207,4 +208,19 @@ func (s *Scope) energyKeyword(word string) (Global, bool) {
 		"elong": energy("E_long"), "eimp": energy("E_impro"),
 	}[word]
 	return g, ok
+}
+
+// ReadsTally reports whether some formulas may need the energy or the virial.
+func (s *Scope) ReadsTally(formulas string) bool {
+	keywords := regexp.MustCompile(`\b(pe|press|p[xyz][xyz]|e(total|conserve|nthalpy|vdwl|coul|pair|bond|angle|dihed|mol))\b`)
+	for _, found := range regexp.MustCompile(`\b[cC]_(\w+)`).FindAllStringSubmatch(formulas, -1) {
+		switch s.Computes[found[1]].(type) {
+		case *compute.Pressure, *compute.PotentialEnergy:
+			return true
+		}
+		if s.System.Demands.PerAtomTally { // any compute may be made from pe/atom
+			return true
+		}
+	}
+	return keywords.MatchString(formulas)
 }

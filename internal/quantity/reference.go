@@ -29,6 +29,9 @@ func parseReference(word string) (ref reference, ok bool) {
 			return ref, false
 		}
 	}
+	if slices.Equal(ref.indices, []string{"0"}) && ref.kind != 'v' {
+		ref.indices = nil
+	}
 	return ref, len(ref.indices) <= 2 && ref.id != "" &&
 		!strings.ContainsFunc(ref.id, func(c rune) bool { return c != '_' && !unicode.IsLetter(c) && !unicode.IsDigit(c) })
 }

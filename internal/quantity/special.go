@@ -49,7 +49,7 @@ func summarize(name string, v []float64) float64 {
 	case "ave":
 		return sum / n
 	case "trap":
-		return sum - (v[0]+v[len(v)-1]*expr.Truth(n > 1))/2
+		return sum - (v[0]+v[len(v)-1])/2
 	case "slope":
 		if n == 1 {
 			return 1e20 // as LAMMPS has it

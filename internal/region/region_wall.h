@@ -3,9 +3,10 @@
 // Runs its body for each push on a particle. One that lies on the surface gets none.
 #define FOR_EACH_PUSH(position, contact, push, f)                                                 \
   const WallPotential wall = WALL_POTENTIAL;                                                      \
+  const vec3 wrapped_ = wrapped_into(region_box, periodic, position);                             \
   for (int node_ = 0; node_ < region_nodes; node_++) {                                            \
     vec3 contacts_[MOST_CONTACTS];                                                                \
-    const int found_ = region_contacts(region, region_nodes, node_, position, wall.cutoff, contacts_); \
+    const int found_ = region_contacts(region, region_nodes, node_, wrapped_, wall.cutoff, contacts_); \
     for (int c_ = 0; c_ < found_; c_++) {                                                         \
       const vec3 contact = contacts_[c_];                                                         \
       const real r = length_of(contact);                                                          \

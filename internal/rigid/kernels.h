@@ -22,6 +22,12 @@ KERNEL(index_members, IN(int, member) OUT(int, rows))
   }
 END_KERNEL
 
+// Keeps the centres where they are, when the box has been flipped or shrink-wrapped.
+KERNEL(reframe_bodies, OUT(Body, bodies) IN(coord, before) IN(coord, box_values))
+  const Box old = load_box(before), box = load_box(box_values);
+  FOR_EACH(b) STORE3(bodies[b].centre, 0, fractional(&box, from_fractional(&old, LOAD3(bodies[b].centre, 0))));
+END_KERNEL
+
 KERNEL(sum_loads, MEMBER_PARAMETERS IN(int, first_slot) IN(int, rows) IN(pfloat, force) IN(pfloat, torque) OUT(coord, loads) STATUS_PARAMETERS)
   RETURN_IF_HALTED();
   FOR_EACH(b) {
@@ -85,7 +91,7 @@ KERNEL(thermostat_bodies, OUT(Chain, chains) IN(coord, motion) VAL(coord, kineti
   RETURN_IF_HALTED();
   FOR_EACH(k) {
     const real kT = first_kT + RAMP * (last_kT - first_kT), mass = kT * period * period, freedom = k ? turning : moving;
-    const Bath bath = {freedom > 0 ? length : 0, loops, freedom, kT, kT, freedom * mass, mass, 1};
+    const Bath bath = {freedom > 0 ? length : 0, loops, freedom, kT, kT, freedom * mass, freedom * mass, mass, 1};
     Chain chain = chains[k];
     factors[k] = half_step(&chain, bath, kinetic_to_energy * motion[k], dt);
     chains[k] = chain;
@@ -98,12 +104,23 @@ INLINE quat product(quat p, quat q) {
   return both;
 }
 
+// That of a member, as the loads move and turn its body.
+INLINE vec3 acceleration(GLOBAL const Body *body, GLOBAL const coord *load, vec3 arm, real per_force) {
+  const quat q = load_quat(body->q, 0);
+  const vec3 omega = LOAD3(body->omega, 0);
+  const vec3 turn = sub3(scale3(per_force, mul3(LOAD3(body->free, 1), LOAD3(load, 1))), cross3(omega, LOAD3(body->angmom, 0)));
+  const vec3 alpha = to_lab_axes(q, mul3(LOAD3(body->inverse_inertia, 0), to_body_axes(q, turn)));
+  const vec3 about_centre = add3(cross3(alpha, arm), cross3(omega, cross3(omega, arm)));
+  return add_scaled3(about_centre, per_force / body->mass, mul3(LOAD3(body->free, 0), LOAD3(load, 0)));
+}
+
 // Gives members their bodies' velocities, and with `x` also their positions. What that does to a
 // velocity, beyond the force, is the force that holds the body together. Each half of a step has
-// half of its virial; `earlier` carries the first half's arm and force to the second.
+// half of its virial; `earlier` carries the first half's arm and force to the second. Before the first
+// step, `loads` is given, and that force follows from the equations of motion.
 KERNEL(place_members, MEMBER_PARAMETERS OUT(coord, x) IN(int, image) IN(coord, box_values) OUT(coord, v) IN(pfloat, force) IN(coord, mass)
                       OUT(coord, q) OUT(pfloat4, orientation) OUT(coord, angmom) IN(coord, shape) VAL(coord, half_kick) OUT(coord, earlier)
-                      VAL(int, only_tally) FIX_TALLY_PARAMETERS STATUS_PARAMETERS)
+                      IN(coord, loads) VAL(coord, kinetic_to_energy) VAL(int, only_tally) FIX_TALLY_PARAMETERS STATUS_PARAMETERS)
   RETURN_IF_HALTED();
   const Box box = load_box(box_values);
   FOR_EACH(i) {
@@ -119,10 +136,12 @@ KERNEL(place_members, MEMBER_PARAMETERS OUT(coord, x) IN(int, image) IN(coord, b
         STORE3(earlier + 6 * (int64)i, 1, holding);
       }
       STORE3(x, i, add3(centre, arm));
-    } else {
-      // Before the first step these forces do not cancel within a body, and LAMMPS takes their arms from the origin.
-      FIX_TALLY(i, 0, earlier ? scale3(R(0.5), arm) : add3(arm, from_fractional(&box, LOAD3(body->centre, 0))), holding);
-      if (earlier) FIX_TALLY(i, 0, scale3(R(0.5), LOAD3(earlier + 6 * (int64)i, 0)), LOAD3(earlier + 6 * (int64)i, 1));
+    } else if (loads) {
+      const vec3 a = acceleration(body, loads + 6 * (int64)(member[2 * i] - 1), arm, 1 / kinetic_to_energy);
+      FIX_TALLY(i, 0, arm, sub3(scale3(mass[i] * kinetic_to_energy, a), LOAD3(force, i)));
+    } else if (earlier) {
+      FIX_TALLY(i, 0, scale3(R(0.5), arm), holding);
+      FIX_TALLY(i, 0, scale3(R(0.5), LOAD3(earlier + 6 * (int64)i, 0)), LOAD3(earlier + 6 * (int64)i, 1));
     }
     if (only_tally || !shape || shape[3 * i] == 0) continue;
     const quat own = product(load_quat(body->q, 0), load_quat(place + 7 * (int64)i + 3, 0));

@@ -48,7 +48,7 @@ type Bodies struct {
 	saved           []float64 // the bodies and loads of a restart file, until the next run
 	resumed         bool      // this run took those
 
-	bodies, loads, chains, factors, firstSlot, rows *gpuaccel.Buffer
+	bodies, loads, chains, factors, firstSlot, rows, frame *gpuaccel.Buffer
 }
 
 const chainValues = 2 * 2 * ensemble.LongestChain
@@ -60,7 +60,7 @@ func New(id string, s *system.System, group system.Group, settings Settings) *Bo
 		member: atom.Register(a, gpuaccel.Int32, atom.Owned, [2]int32{}), place: atom.Register(a, gpuaccel.Coord, atom.Owned, [7]float64{}).SaveAs("rigid " + id),
 		earlier: atom.Register(a, gpuaccel.Coord, atom.Owned, [6]float64{}),
 		bodies:  d.NewBuffer(gpuaccel.Coord), loads: d.NewBuffer(gpuaccel.Coord), chains: d.NewBuffer(gpuaccel.Coord), factors: d.NewBuffer(gpuaccel.Coord),
-		firstSlot: d.NewBuffer(gpuaccel.Int32), rows: d.NewBuffer(gpuaccel.Int32)}
+		firstSlot: d.NewBuffer(gpuaccel.Int32), rows: d.NewBuffer(gpuaccel.Int32), frame: d.NewBuffer(gpuaccel.Coord)}
 	gpuaccel.Set(f.chains, make([]float64, chainValues))
 	f.factors.Reserve(2)
 	f.assign()
@@ -79,7 +79,11 @@ func (f *Bodies) Prepare() error {
 }
 
 // AfterRebuild implements fix.Indexer.
-func (f *Bodies) AfterRebuild(fix.Step) error {
+func (f *Bodies) AfterRebuild(step fix.Step) error {
+	if s := f.system; step.Framed != system.ShapeOf(&s.Box) {
+		gpuaccel.Set(f.frame, step.Framed[:])
+		f.module.Kernel("reframe_bodies").Launch(f.Count(), f.bodies, f.frame, s.DeviceBox())
+	}
 	f.system.Atoms.Device().Clear(f.rows, f.Members())
 	f.module.Kernel("index_members").Launch(f.system.Atoms.Len(), f.member.Device(), f.rows)
 	return nil
@@ -129,18 +133,20 @@ func (f *Bodies) thermostat(step fix.Step) *gpuaccel.Buffer {
 
 func (f *Bodies) placeMembers(step fix.Step, x *gpuaccel.Buffer) {
 	s, a := f.system, f.system.Atoms
-	var earlier *gpuaccel.Buffer
-	if step.Tally && !step.SetUp {
+	var earlier, loads *gpuaccel.Buffer
+	if step.SetUp {
+		loads = f.loads
+	} else if step.Tally {
 		earlier = f.earlier.Device()
 	}
 	step.Tally = step.Tally && x == nil
 	f.module.Kernel("place_members").Launch(a.Len(), f.memberArgs(), x, a.Image.Device(), s.DeviceBox(), a.V.Device(), a.Force.Device(), a.Mass.Device(),
-		a.Quat.Device(), a.Packed().Orientation, a.AngMom.Device(), a.Shape.Device(), f.halfKick(), earlier, step.SetUp && f.resumed, f.TallyArgs(s, step), step.Status)
+		a.Quat.Device(), a.Packed().Orientation, a.AngMom.Device(), a.Shape.Device(), f.halfKick(), earlier, loads, s.Units.KineticToEnergy, step.SetUp && f.resumed, f.TallyArgs(s, step), step.Status)
 }
 
 // Start implements fix.Starter.
 func (f *Bodies) Start(step fix.Step) (err error) {
-	if f.system.Demands.Flowing != 0 {
+	if f.system.Demands.Unmapped {
 		return errors.New("rigid bodies follow fix deform only with remap x")
 	}
 	if !f.resumed {
@@ -208,7 +214,7 @@ func (f *Bodies) Close() {
 	f.place.Unregister()
 	f.earlier.Unregister()
 	f.motion.Close()
-	for _, b := range []*gpuaccel.Buffer{f.bodies, f.loads, f.chains, f.factors, f.firstSlot, f.rows} {
+	for _, b := range []*gpuaccel.Buffer{f.bodies, f.loads, f.chains, f.factors, f.firstSlot, f.rows, f.frame} {
 		b.Free()
 	}
 }

@@ -64,6 +64,11 @@ func (v *Variables) Define(name, style string, words []string) (err error) {
 	if !regexp.MustCompile(`^\w+$`).MatchString(name) {
 		return fmt.Errorf("the variable name %q may hold only letters, digits and underscores", name)
 	}
+	if slices.Contains([]string{"equal", "atom", "vector"}, style) && len(words) > 1 {
+		words = []string{strings.Join(words, " ")}
+	} else if style == "world" && len(words) > 1 {
+		return fmt.Errorf("style world takes a value for each partition, and there is one partition, not %d", len(words))
+	}
 	defined := &variable{style: style, words: words, last: int64(len(words)) - 1}
 	wanted, ok := map[string]int{"delete": 0, "index": max(1, len(words)), "loop": max(1, min(3, len(words))),
 		"universe": max(1, len(words)), "uloop": max(1, min(2, len(words))), "world": 1, "file": 1, "internal": 1, "timer": 0,

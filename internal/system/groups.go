@@ -1,8 +1,10 @@
 package system
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
+	"math/bits"
 	"slices"
 
 	"github.com/lmp-go/lmp-go/geom"
@@ -23,6 +25,11 @@ type Groups struct {
 
 // Names gives each bit's name, which is empty for all and for a free bit.
 func (g *Groups) Names() *[32]string { return &g.names }
+
+// Name is that of a group that is defined.
+func (g *Groups) Name(group Group) string {
+	return cmp.Or(g.names[bits.TrailingZeros32(uint32(group))], "all")
+}
 
 // Find returns the group of that name.
 func (g *Groups) Find(name string) (Group, error) {

@@ -10,7 +10,6 @@ import (
 	"github.com/lmp-go/lmp-go/atom"
 	"github.com/lmp-go/lmp-go/geom"
 	"github.com/lmp-go/lmp-go/gpuaccel"
-	"github.com/lmp-go/lmp-go/gpuaccel/host"
 	"github.com/lmp-go/lmp-go/internal/files"
 	"github.com/lmp-go/lmp-go/internal/units"
 	"github.com/lmp-go/lmp-go/mpi"
@@ -37,6 +36,10 @@ type System struct {
 	Labels    [4]Labels // by TypeKind
 	// Specials is 1 + the most bonds between pairs in the store's Special, or zero if that is stale.
 	Specials int
+	// LongestBond is as it was when the store's Special was filled.
+	LongestBond float64
+	// IsSite says, by the ID of each fix vsite, which particles it places.
+	IsSite map[string]func(row int) bool
 	// ToGhosts gives each ghost its owner's row of Coords, during a run.
 	ToGhosts func(rows *gpuaccel.Buffer, width int) error
 
@@ -48,12 +51,16 @@ type System struct {
 
 	constraints map[string]func(Group) float64
 	rows        tallyRows
+	places      *atom.Field[int64]
+	byID        rowIndex
 	deviceBox   deviceBox
 }
 
 // Demands are what computes and fixes ask of a run, in their Prepare.
 type Demands struct {
 	PerAtomTally bool
+	Neighbors    bool    // a compute looks at them
+	Unmapped     bool    // the box deforms, and leaves the particles where they are
 	Reach        float64 // the longest cutoff that will be given to Neighbors
 	Flowing      Group   // particles whose velocities change as they cross the faces of a deforming box
 }
@@ -77,6 +84,37 @@ func (s *System) Changed() {
 			masses[i] = s.TypeMass[t-1]
 		}
 	}
+}
+
+// Retyped does for a change to some particles' types what Changed does. It is not collective.
+func (s *System) Retyped(rows []int32) {
+	if a := s.Atoms; !a.HasEllipsoids() {
+		masses, types := a.Mass.Edit(), a.Type.Read()
+		for _, i := range rows {
+			masses[i] = s.TypeMass[types[i]-1]
+		}
+	}
+}
+
+// InertMasses are the masses, with zero for virtual sites. It is not collective.
+func (s *System) InertMasses() []float64 {
+	masses := slices.Clone(s.Atoms.Mass.Read())
+	for i, mass := range masses {
+		if mass <= 2*Massless || s.IsPlaced(i) {
+			masses[i] = 0
+		}
+	}
+	return masses
+}
+
+// IsPlaced reports whether any fix has a particle as a virtual site. It is not collective.
+func (s *System) IsPlaced(row int) bool {
+	for _, isSite := range s.IsSite {
+		if isSite(row) {
+			return true
+		}
+	}
+	return false
 }
 
 // Constrain says how many degrees of freedom a fix takes from a group, or with nil that it is gone.
@@ -124,20 +162,6 @@ func (s *System) largest(f *atom.Field[int64]) (largest int64) {
 func (s *System) Unwrapped() func(i int) geom.Vec3 {
 	x, image, box := s.Atoms.X.Read(), s.Atoms.Image.Read(), s.Box
 	return func(i int) geom.Vec3 { return box.Unwrap(x[i], image[i]) }
-}
-
-// CheckRoom fails if the ranks cannot hold so many particles, even with nothing else in memory.
-func (s *System) CheckRoom(particles float64) error {
-	if limit := float64(s.Comm.Size()) * atom.MaxParticles; !(particles <= limit) {
-		return fmt.Errorf("%.3g particles are too many: the limit is %d for each rank", particles, atom.MaxParticles)
-	}
-	const copies = 2 // for as long as arrays grow, or the host is also the device
-	needed, memory := particles/float64(s.Comm.Size())*copies*4*float64(s.Atoms.RecordWords(atom.Owned)), -s.Comm.Largest(-host.Memory())
-	if needed > float64(memory) {
-		return fmt.Errorf("%.3g particles are too many: each rank needs over %.0f MB for them, and its machine has %.0f MB",
-			particles, gpuaccel.Megabytes(int64(needed)), gpuaccel.Megabytes(memory))
-	}
-	return nil
 }
 
 // Massless stands for a mass of zero, which integrators would divide by. It is for virtual sites.

@@ -3,7 +3,9 @@ package system
 import (
 	"fmt"
 
+	"github.com/lmp-go/lmp-go/atom"
 	"github.com/lmp-go/lmp-go/gpuaccel"
+	"github.com/lmp-go/lmp-go/internal/raw"
 )
 
 // Term is a source of potential energy and virial.
@@ -46,8 +48,12 @@ type Tally struct {
 	TailEnergy, TailPressure float64 // as pair.Potential has them
 }
 
-// CurrentTally fails if the tally is from another step.
+// CurrentTally fails if the tally is from another step. Within a step, it has the forces that are found so far.
 func (s *System) CurrentTally() (Tally, error) {
+	if s.rows.open && s.rows.step == s.Clock.Step && s.Clock.Run.Active {
+		err := s.sumTally()
+		return s.Tally, err
+	}
 	if !s.Tally.Valid || s.Tally.Step != s.Clock.Step {
 		return s.Tally, fmt.Errorf("energy and virial were not computed on step %d; put a run 0 before this", s.Clock.Step)
 	}
@@ -60,12 +66,15 @@ type tallyRows struct {
 	inUse    [TermCount]*gpuaccel.Buffer
 	order    int64 // of the particles
 	isShared bool
+	step     int64
+	open     bool // fixes may still add to the rows
 }
 
 // StartTally begins a step that finds energy and virial, and returns the rows that pair kernels
 // fill. If nothing else will run before they are summed, they can borrow the store's scratch.
-func (s *System) StartTally(borrow bool) *gpuaccel.Buffer {
+func (s *System) StartTally(step int64, borrow bool, tailEnergy, tailPressure float64) *gpuaccel.Buffer {
 	t := &s.rows
+	t.step, t.open, s.Tally.TailEnergy, s.Tally.TailPressure = step, true, tailEnergy, tailPressure
 	t.inUse, t.order, t.isShared = [TermCount]*gpuaccel.Buffer{}, s.Atoms.Order(), borrow
 	if borrow {
 		t.inUse[Pair] = s.Atoms.Scratch(gpuaccel.PFloat, TallyWidth*s.Atoms.Len())
@@ -112,7 +121,35 @@ func (s *System) PerAtomTally(chosen Terms) ([TermCount]*gpuaccel.Buffer, error)
 }
 
 // FinishTally waits for the device, and sums the rows.
-func (s *System) FinishTally(tailEnergy, tailPressure float64) error {
+func (s *System) FinishTally() error {
+	s.rows.open = false
+	return s.sumTally()
+}
+
+// CarryTally keeps each particle's rows over a rebuild, if a compute needs them.
+func (s *System) CarryTally(rebuild func() error) error {
+	if !s.Demands.PerAtomTally || s.rows.order != s.Atoms.Order() {
+		return rebuild()
+	}
+	var carried [TermCount]*atom.Field[[TallyWidth]float64]
+	for term, rows := range s.rows.inUse {
+		if rows != nil {
+			carried[term] = atom.Register(s.Atoms, gpuaccel.PFloat, atom.Owned, [TallyWidth]float64{})
+			defer carried[term].Unregister()
+			_ = gpuaccel.Get(raw.View[float64](carried[term].Edit()), rows, 0) // the device keeps its error
+		}
+	}
+	err := rebuild()
+	for term, field := range carried {
+		if field != nil {
+			gpuaccel.Set(s.rows.inUse[term], raw.View[float64](field.Read()))
+		}
+	}
+	s.rows.order = s.Atoms.Order()
+	return err
+}
+
+func (s *System) sumTally() error {
 	totals := make([]float64, TallyWidth*TermCount)
 	for term, rows := range s.rows.inUse {
 		if rows == nil {
@@ -125,7 +162,7 @@ func (s *System) FinishTally(tailEnergy, tailPressure float64) error {
 		copy(totals[TallyWidth*term:], sums)
 	}
 	s.Comm.Sum(totals)
-	s.Tally = Tally{Valid: true, Step: s.Clock.Step, TailEnergy: tailEnergy, TailPressure: tailPressure}
+	s.Tally.Valid, s.Tally.Step = true, s.Clock.Step
 	for term := range s.Tally.Shares {
 		row := totals[TallyWidth*term:]
 		s.Tally.Shares[term] = Share{row[0], [6]float64(row[1:]), row[7]}

@@ -73,6 +73,7 @@ func (h *helper) copyListed(owner *atom.Store, ownerList *neighbor.List, all int
 	groups, molecules, specials := ownerList.FilterReads()
 	if specials {
 		h.atoms.Special.Resize(owner.Special.Count())
+		h.atoms.SpecialPath.Resize(owner.SpecialPath.Count())
 	}
 	h.atoms.Resize(owner.Len(), owner.Ghosts())
 	bring := func(wanted bool, to, from *gpuaccel.Buffer, n int) {
@@ -88,6 +89,7 @@ func (h *helper) copyListed(owner *atom.Store, ownerList *neighbor.List, all int
 	bring(molecules, h.atoms.Molecule.Device(), owner.Molecule.Device(), all)
 	if bring(specials, h.atoms.ID.Device(), owner.ID.Device(), all); specials {
 		bring(true, h.atoms.Special.Device(), owner.Special.Device(), owner.Len()*owner.Special.Count())
+		bring(true, h.atoms.SpecialPath.Device(), owner.SpecialPath.Device(), owner.Len()*owner.SpecialPath.Count())
 	}
 	return err
 }

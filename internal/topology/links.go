@@ -160,13 +160,24 @@ func Recount(s *system.System) {
 	s.Specials = 0
 }
 
-// DropBroken deletes the links that name a particle that is gone. It is collective.
-func DropBroken(s *system.System) error {
+// Whole returns this rank's entries of each kind, without those that name a particle that is gone. It is collective.
+func Whole(s *system.System) (whole [3][]Membership) {
+	if s.Atoms.Molecule == nil {
+		return whole
+	}
 	find := Publish(s, func(int) []int64 { return nil }).Fetch(append(Linked(s, Kinds()...), s.Atoms.ID.Read()...))
 	for _, k := range Kinds() {
-		kept := slices.DeleteFunc(slices.Collect(All(s.Atoms, k)), func(m Membership) bool {
+		whole[k] = slices.DeleteFunc(slices.Collect(All(s.Atoms, k)), func(m Membership) bool {
 			return slices.ContainsFunc(m.IDs[:k.Members()], func(id int64) bool { _, exists := find(id); return !exists })
 		})
+	}
+	return whole
+}
+
+// DropBroken deletes the other links. It is collective.
+func DropBroken(s *system.System) error {
+	for k, kept := range Whole(s) {
+		k := Kind(k)
 		s.Atoms.Links[k].Resize(0)
 		if err := Add(s, k, kept); err != nil {
 			return err

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/lmp-go/lmp-go/internal/raw"
 	"github.com/lmp-go/lmp-go/internal/system"
 )
 
@@ -15,10 +16,18 @@ func FindSpecials(s *system.System, depth int) error {
 	if a.Special == nil || s.Specials == 1+depth {
 		return nil
 	}
-	directory := Publish(s, func(row int) []int64 { return Partners(a, row) })
-	if err := s.Comm.Agree(checkLinks(s, directory.Fetch(Linked(s, Kinds()...)))); err != nil {
+	directory := publishBonded(s)
+	find := directory.Fetch(Linked(s, Kinds()...))
+	if err := s.Comm.Agree(checkLinks(s, find)); err != nil {
 		return err
 	}
+	longest, x := []float64{0}, a.X.Read()
+	for m := range All(a, Bond) {
+		partner, _ := find(m.IDs[1-m.Role])
+		longest[0] = max(longest[0], bondVector(&s.Box, raw.View[int64](x[m.Row][:]), partner).Norm())
+	}
+	s.Comm.Max(longest)
+	s.LongestBond = longest[0]
 	ids, most := a.ID.Read(), 0
 	found := make([][]int32, a.Len()) // each is 4 × the difference of ID, plus the number of bonds
 	for bonds := 1; bonds <= depth; bonds++ {
@@ -39,8 +48,8 @@ func FindSpecials(s *system.System, depth int) error {
 		partnersOf := directory.Fetch(wanted)
 		for row := range found {
 			frontier(row, func(id int64) {
-				partners, _ := partnersOf(id)
-				for _, partner := range partners {
+				record, _ := partnersOf(id)
+				for _, partner := range record[3:] {
 					gap := int32(partner - ids[row])
 					if gap != 0 && len(found[row]) <= mostSpecials && !slices.ContainsFunc(found[row], func(entry int32) bool { return entry>>2 == gap }) {
 						found[row] = append(found[row], gap<<2|int32(bonds))

@@ -24,7 +24,7 @@ type Draw struct {
 
 // Randomize gives the group velocities in proportion to 1/√m, for Rescale to finish.
 func Randomize(s *system.System, group system.Group, d Draw) error {
-	v, mass, groups := s.Atoms.V.Edit(), s.Atoms.Mass.Read(), s.Atoms.Groups.Read()
+	v, mass, groups := s.Atoms.V.Edit(), s.InertMasses(), s.Atoms.Groups.Read()
 	next := func(stream *random.Stream) (drawn geom.Vec3) {
 		for axis := range drawn {
 			if d.Gaussian {
@@ -37,7 +37,9 @@ func Randomize(s *system.System, group system.Group, d Draw) error {
 		return drawn
 	}
 	give := func(i int, drawn geom.Vec3) {
-		if groups[i]&int32(group) != 0 {
+		if groups[i]&int32(group) == 0 {
+			return
+		} else if v[i] = (geom.Vec3{}); mass[i] > 0 {
 			v[i] = drawn.Scale(1 / math.Sqrt(mass[i]))
 		}
 	}
@@ -74,24 +76,48 @@ func Randomize(s *system.System, group system.Group, d Draw) error {
 	return nil
 }
 
+// inertGroup is a group without its virtual sites.
+type inertGroup struct {
+	*system.System
+	group system.Group
+	mass  []float64
+}
+
+func inert(s *system.System, group system.Group) inertGroup {
+	return inertGroup{s, group, s.InertMasses()}
+}
+
+func (g inertGroup) rows(yield func(int) bool) {
+	for i := range g.Members(g.group) {
+		if g.mass[i] > 0 && !yield(i) {
+			return
+		}
+	}
+}
+
+func (g inertGroup) mean(value func(i int) geom.Vec3) geom.Vec3 {
+	total := g.SumOver(g.group, func(i int) geom.Vec3 { return geom.Vec3{g.mass[i]} })[0]
+	return g.SumOver(g.group, func(i int) geom.Vec3 { return value(i).Scale(g.mass[i]) }).Scale(1 / cmp.Or(total, 1))
+}
+
 // ZeroMomentum removes the group's drift.
-func ZeroMomentum(s *system.System, group system.Group) {
-	v := s.Atoms.V.Edit()
-	drift := s.MassMean(group, func(i int) geom.Vec3 { return v[i] })
-	for i := range s.Members(group) {
+func ZeroMomentum(s *system.System, members system.Group) {
+	v, group := s.Atoms.V.Edit(), inert(s, members)
+	drift := group.mean(func(i int) geom.Vec3 { return v[i] })
+	for i := range group.rows {
 		v[i] = v[i].Sub(drift)
 	}
 }
 
 // ZeroRotation removes the group's rigid rotation about its centre of mass.
-func ZeroRotation(s *system.System, group system.Group) {
-	v, x := s.Atoms.V.Edit(), s.Unwrapped()
-	centre := s.MassMean(group, x)
+func ZeroRotation(s *system.System, members system.Group) {
+	v, x, group := s.Atoms.V.Edit(), s.Unwrapped(), inert(s, members)
+	centre := group.mean(x)
 	arm := func(i int) geom.Vec3 { return x(i).Sub(centre) }
-	momentum := s.MassMean(group, func(i int) geom.Vec3 { return arm(i).Cross(v[i]) })
+	momentum := group.mean(func(i int) geom.Vec3 { return arm(i).Cross(v[i]) })
 	inertia := mat.NewDense(3, 3, nil)
 	for axis, unit := range []geom.Vec3{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}} {
-		row := s.MassMean(group, func(i int) geom.Vec3 { return arm(i).Cross(unit.Cross(arm(i))) })
+		row := group.mean(func(i int) geom.Vec3 { return arm(i).Cross(unit.Cross(arm(i))) })
 		inertia.SetRow(axis, row[:])
 	}
 	// Particles on a line have a singular inertia, and no rotation about that line.
@@ -100,16 +126,21 @@ func ZeroRotation(s *system.System, group system.Group) {
 	if svd.Factorize(inertia, mat.SVDFull) && svd.Rank(1e-12) > 0 {
 		svd.SolveVecTo(mat.NewVecDense(3, omega[:]), mat.NewVecDense(3, momentum[:]), svd.Rank(1e-12))
 	}
-	for i := range s.Members(group) {
+	for i := range group.rows {
 		v[i] = v[i].Sub(omega.Cross(arm(i)))
 	}
 }
 
 // Temperature is that of compute temp.
 func Temperature(s *system.System, group system.Group) float64 {
-	v, mass := s.Atoms.V.Read(), s.Atoms.Mass.Read()
-	twice := s.SumOver(group, func(i int) geom.Vec3 { return geom.Vec3{mass[i] * v[i].Dot(v[i])} })[0]
-	freedom := float64(s.Box.Dimension)*float64(s.Size(group)-1) - s.Constrained(group)
+	v, mass := s.Atoms.V.Read(), s.InertMasses()
+	sums := s.SumOver(group, func(i int) geom.Vec3 {
+		if mass[i] == 0 && !s.IsPlaced(i) { // a site whose fix is still to come
+			return geom.Vec3{}
+		}
+		return geom.Vec3{mass[i] * v[i].Dot(v[i]), 1}
+	})
+	twice, freedom := sums[0], float64(s.Box.Dimension)*(sums[1]-1)-s.Constrained(group)
 	if freedom <= 0 {
 		return 0
 	}

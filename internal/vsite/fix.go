@@ -57,6 +57,7 @@ func New(id string, s *system.System, group system.Group, links *topology.Forces
 		return nil, err
 	}
 	f := &Fix{sites: newSites(s, links, weights), Rule: rule, id: id, group: group}
+	s.IsSite[id] = f.isSite
 	s.Constrain(id, func(g system.Group) float64 {
 		n := 0
 		for row := range s.Members(g) {
@@ -119,5 +120,6 @@ func (f *Fix) AdjustForces(step fix.Step) error {
 // Close implements fix.Closer.
 func (f *Fix) Close() {
 	f.system.Constrain(f.id, nil)
+	delete(f.system.IsSite, f.id)
 	f.sites.Close()
 }
