@@ -28,6 +28,7 @@ type boxChanger struct {
 
 func changeBox(s *Session, a *args) {
 	group := s.group(a)
+	check(build.Wrap(s.system))
 	c := boxChanger{Session: s, box: &s.system.Box, saved: frame.Of(s.system.Box)}
 	c.args, c.scale = s.beforeUnits(a)
 	for first := true; first || c.more(); first = false {

@@ -95,6 +95,9 @@ func readData(s *Session, a *args) {
 	check(reader.Sections(header, target))
 	sys.Changed()
 	if sys.Box.Shrinks() {
+		if adding == "" && header.Links != [3]int64{} { // LAMMPS sets the margins again as it reads links
+			sys.Box = sys.Box.Created()
+		}
 		build.ShrinkWrap(sys)
 	}
 	s.log.Printf("  %d atoms\n", header.Atoms)

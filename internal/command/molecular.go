@@ -158,6 +158,7 @@ func (s *Session) planMolecules(plan *engine.Plan) {
 		plan.Fixes = slices.Insert(plan.Fixes, min(1, len(plan.Fixes)), fix.Fix(must(vsite.NewWater(s.system, &s.links, *model, coulomb, list, status))))
 	}
 	plan.Cutoffs, plan.Filter = s.listing(potentials...)
+	plan.ExcludedTypes = s.excluded.types
 
 	if s.molecules {
 		radius := slices.Max(plan.Cutoffs) + s.settings.Skin

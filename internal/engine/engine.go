@@ -76,6 +76,8 @@ type Plan struct {
 	Resume func() error
 	// Balanced says that the faces between ranks are those of the run that this one continues.
 	Balanced bool
+	// ExcludedTypes are pairs that even computes do not see.
+	ExcludedTypes [][2]int
 	// AlwaysTally says that a fix may read the energy or the virial on any step.
 	AlwaysTally bool
 }
@@ -168,7 +170,7 @@ func (r *run) configure() error {
 	}
 	r.list.Configure(options)
 	r.team.Configure(options)
-	r.survey.options, s.Neighbors, s.ToGhosts = options, r.neighbors, r.domain.ToGhosts
+	r.survey.options, r.survey.apart, s.Neighbors, s.ToGhosts = options, r.ExcludedTypes, r.neighbors, r.domain.ToGhosts
 	r.timer.Weigh(0, 0)
 	r.startSegment(0, true)
 	reach := max(options.Radius(), r.GhostCutoff)

@@ -12,6 +12,7 @@ import (
 type survey struct {
 	list    *neighbor.List
 	options neighbor.Options // of the run
+	apart   [][2]int         // the types that neigh_modify excludes
 	order   int64            // of the particles, when the run's own list was built
 }
 
@@ -36,6 +37,9 @@ func (e *Engine) neighbors(cutoff float64) (*neighbor.List, error) {
 	}
 	// Ghosts have their positions of the last rebuild here, which the skin allows for.
 	o.Cutoffs, o.Prune, o.Watch, o.Builder, o.Timer = slices.Repeat([]float64{cutoff}, len(o.Cutoffs)), false, false, nil, nil
+	for _, t := range e.survey.apart {
+		o.Cutoffs[(t[0]-1)*s.Atoms.Types()+t[1]-1], o.Cutoffs[(t[1]-1)*s.Atoms.Types()+t[0]-1] = 0, 0
+	}
 	e.survey.list.Configure(o)
 	return e.survey.list, e.survey.list.Build(e.space(), e.status)
 }

@@ -176,7 +176,7 @@ func (f *NoseHoover) advance(step fix.Step, phases int, p compute.Pending) (err 
 	if p.Group, p.Turns = f.Group, f.Rotate; phases&measured != 0 {
 		if gauge, err = f.temperature.Gauge(p); f.ofPressure == f.temperature {
 			ofPressure = gauge[0]
-		} else if err == nil {
+		} else if err == nil && phases&closing == 0 { // as in LAMMPS, another temperature is read once a step
 			ofPressure, err = kineticSums(f.ofPressure, p)
 		}
 	}

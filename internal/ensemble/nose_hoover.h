@@ -68,7 +68,7 @@ INLINE void set_targets(const Settings *c, State *s, real ramp) {
 // Half a step of the particles' chain, or of the box's. Returns the factor for the particles.
 INLINE real thermostat(const Settings *c, State *s, int of_box, real last_freedom) {
   const real mass = s->kT * c->period * c->period;
-  Bath b = {(int)c->chain, (int)c->loops, s->freedom, s->kT, s->kT, s->freedom * mass, last_freedom * mass, mass, 1};
+  Bath b = {(int)c->chain, (int)c->loops, last_freedom, s->kT, s->kT, s->freedom * mass, last_freedom * mass, mass, 1};
   real twice_energy = of_box ? 0 : s->twice_energy;
   if (of_box) {
     real freedom = 0;
@@ -168,7 +168,8 @@ KERNEL(nose_hoover, IN(Settings, settings) OUT(State, state) OUT(Orders, orders)
     const real ramp = RAMP;
     Map scaling = load_map(phases & CLOSING ? orders->damping : orders->opening), shear = uniform_map(0);
     UNROLL for (int k = 0; k < 6; k++) {
-      if (phases & MEASURED) s->kinetic[k] = kinetic_to_energy * kinetic[k], s->pressure_kinetic[k] = pressure_kinetic ? kinetic_to_energy * pressure_kinetic[k] : 0;
+      if (phases & MEASURED) s->kinetic[k] = kinetic_to_energy * kinetic[k];
+      if (pressure_kinetic || phases & STARTING) s->pressure_kinetic[k] = pressure_kinetic ? kinetic_to_energy * pressure_kinetic[k] : 0;
       if (virial) s->virial[k] = virial[k];
     }
     const real last_freedom = s->freedom;
