@@ -4,9 +4,9 @@ package mpi
 
 /*
 #include <mpi.h>
-#include <stdint.h>
 #include <stdlib.h>
 #include <unistd.h>
+#pragma GCC diagnostic ignored "-Wstringop-overflow" // MPICH's MPI_STATUSES_IGNORE looks like an empty array
 
 enum { DATA_TAG, FAILURE_TAG };
 
@@ -17,7 +17,7 @@ static int start(void) {
 
 static void broadcast(void *data, int bytes, int root) { MPI_Bcast(data, bytes, MPI_BYTE, root, MPI_COMM_WORLD); }
 
-static void transpose(int64_t *to, int64_t *from) { MPI_Alltoall(from, 1, MPI_INT64_T, to, 1, MPI_INT64_T, MPI_COMM_WORLD); }
+static void transpose(void *to, void *from) { MPI_Alltoall(from, 1, MPI_INT64_T, to, 1, MPI_INT64_T, MPI_COMM_WORLD); }
 
 typedef struct { void *data; int bytes, rank, send; } Piece;
 
@@ -65,6 +65,8 @@ import (
 	"unsafe"
 
 	gompi "github.com/sbromberger/gompi"
+
+	"github.com/lmp-go/lmp-go/internal/raw"
 )
 
 // MPI counts bytes in an int.
@@ -75,8 +77,9 @@ func Library() string {
 	var text [C.MPI_MAX_LIBRARY_VERSION_STRING]C.char
 	var length C.int
 	C.MPI_Get_library_version(&text[0], &length)
-	name, _, _ := strings.Cut(C.GoString(&text[0]), ",")
-	return name
+	line, _, _ := strings.Cut(C.GoString(&text[0]), "\n")
+	name, _, _ := strings.Cut(line, ",")
+	return strings.Join(strings.Fields(name), " ")
 }
 
 // Start joins the ranks that a launcher such as mpirun started, or returns Single without one.
@@ -92,7 +95,7 @@ func Start() (*Comm, error) {
 	if C.start() != C.MPI_SUCCESS {
 		return nil, errors.New("MPI failed to start")
 	}
-	w := world{gompi.NewCommunicator(nil)}
+	w := world{gompi.NewCommunicator(nil), &staging{}}
 	if w.Size() == 1 && launchedRanks() > 1 {
 		return nil, errors.New("the launcher does not belong to " + Library() + ", so every rank would run the whole job")
 	}
@@ -100,39 +103,55 @@ func Start() (*Comm, error) {
 }
 
 // world adds in C what gompi lacks: a sound broadcast of bytes, all-to-all, and calls that do not block.
-type world struct{ *gompi.Communicator }
+type world struct {
+	*gompi.Communicator
+	staging *staging
+}
 
 func (op operation) gompi() gompi.Op { return [...]gompi.Op{gompi.OpSum, gompi.OpMax}[op] }
 
 // gompi's only error here is for an operation that does not suit the type.
 
 func (w world) reduceFloats(values []float64, op operation) {
-	_ = w.AllreduceFloat64s(values, slices.Clone(values), op.gompi(), 0)
+	w.staging.collective(raw.Bytes(values), raw.Bytes(values), func(to, from []byte) {
+		_ = w.AllreduceFloat64s(raw.View[float64](to), raw.View[float64](from), op.gompi(), 0)
+	})
 }
 
 func (w world) reduceInts(values []int64, op operation) {
-	_ = w.AllreduceInt64s(values, slices.Clone(values), op.gompi(), 0)
+	w.staging.collective(raw.Bytes(values), raw.Bytes(values), func(to, from []byte) {
+		_ = w.AllreduceInt64s(raw.View[int64](to), raw.View[int64](from), op.gompi(), 0)
+	})
 }
 
-func (world) broadcast(data []byte, root int) {
-	for piece := range slices.Chunk(data, longestPiece) {
-		C.broadcast(unsafe.Pointer(&piece[0]), C.int(len(piece)), C.int(root))
+func (w world) broadcast(data []byte, root int) {
+	for piece := range slices.Chunk(data, mostStagingKept/2) {
+		staged := w.staging.reserve(len(piece))
+		if w.Rank() == root {
+			copy(staged, piece)
+		}
+		C.broadcast(unsafe.Pointer(&staged[0]), C.int(len(staged)), C.int(root))
+		if w.Rank() != root {
+			copy(piece, staged)
+		}
 	}
 }
 
-func (world) transpose(to, from []int64) {
-	C.transpose((*C.int64_t)(&to[0]), (*C.int64_t)(&from[0]))
+func (w world) transpose(to, from []int64) {
+	w.staging.collective(raw.Bytes(to), raw.Bytes(from), func(to, from []byte) {
+		C.transpose(unsafe.Pointer(&to[0]), unsafe.Pointer(&from[0]))
+	})
 }
 
-func (world) exchange(sends, receives []Message) {
-	var pinner runtime.Pinner
-	defer pinner.Unpin()
+func (w world) exchange(sends, receives []Message) { w.staging.through(sends, receives, exchange) }
+
+func exchange(sends, receives []Message) {
 	var pieces []C.Piece
 	for send, messages := range [][]Message{receives, sends} {
 		for _, m := range messages {
 			for piece := range slices.Chunk(m.Data, longestPiece) {
-				pinner.Pin(&piece[0])
-				pieces = append(pieces, C.Piece{data: unsafe.Pointer(&piece[0]), bytes: C.int(len(piece)), rank: C.int(m.Rank), send: C.int(send)})
+				pieces = append(pieces, C.Piece{data: unsafe.Pointer(&piece[0]), bytes: C.int(len(piece)),
+					rank: C.int(m.Rank), send: C.int(send)})
 			}
 		}
 	}
@@ -149,4 +168,8 @@ func (w world) electReporter() (reporter, allFailed bool) {
 }
 
 func (w world) abort() { w.Abort(1) }
-func (world) stop()    { gompi.Stop() }
+
+func (w world) stop() {
+	gompi.Stop()
+	w.staging.free()
+}
