@@ -15,6 +15,9 @@ const (
 	coordArgument  argumentKind = 'c'
 )
 
+// mostIndices leaves room in a kernel's int for the idle threads of the last group.
+const mostIndices = math.MaxInt32 - driver.GroupSize
+
 // Kernel is a function on a device.
 type Kernel struct {
 	device *Device
@@ -29,7 +32,8 @@ type Kernel struct {
 type Args []any
 
 // Launch queues the kernel for the indices [0, n). An argument is a *Buffer or nil for IN and OUT,
-// an int or bool for VAL(int), a float64 for VAL(coord), or Args.
+// an int or bool for VAL(int), a float64 for VAL(coord), or Args. An index or an int that does not
+// fit in 32 bits fails the device.
 func (k *Kernel) Launch(n int, args ...any) { k.LaunchRange(0, n, args...) }
 
 // LaunchRange is Launch for the indices [begin, end).
@@ -42,9 +46,19 @@ func (k *Kernel) LaunchRange(begin, end int, args ...any) {
 	if len(k.words) != len(k.kinds) {
 		panic(fmt.Sprintf("gpuaccel: %d arguments for %s(%s)", len(k.words), k.name, k.kinds))
 	}
+	if reach := max(-begin, end, end-begin); reach > mostIndices {
+		k.failRange(reach)
+	}
+	if k.device.err != nil {
+		return
+	}
 	if err := k.built.Launch(begin, end, k.words); err != nil {
 		k.device.fail(fmt.Errorf("kernel %s: %w", k.name, err))
 	}
+}
+
+func (k *Kernel) failRange(value int) {
+	k.device.fail(fmt.Errorf("kernel %s: %d is past the range of 32-bit indices; use more ranks", k.name, value))
 }
 
 func (k *Kernel) encode(args []any) {
@@ -62,6 +76,9 @@ func (k *Kernel) encode(args []any) {
 			}
 		case int:
 			kind, word = intArgument, uint64(uint32(v))
+			if v != int(int32(v)) {
+				k.failRange(v)
+			}
 		case bool:
 			if kind = intArgument; v {
 				word = 1

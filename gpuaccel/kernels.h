@@ -84,8 +84,8 @@ KERNEL(reduce_spans, IN(coord, wide) IN(pfloat, narrow) VAL(int, rows) VAL(int, 
   }
 END_KERNEL
 
-KERNEL(clear_words, OUT(int, words))
-  FOR_EACH(i) words[i] = 0;
+KERNEL(clear_words, OUT(int, words) VAL(int, piece) VAL(int, piece_words))
+  FOR_EACH(i) words[(int64)piece * piece_words + i] = 0;
 END_KERNEL
 
 KERNEL(restart_status, OUT(Status, status) VAL(int, base))

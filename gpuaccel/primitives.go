@@ -47,8 +47,13 @@ func cut(n, most int) (span, spans int) {
 }
 
 // Clear zeroes the first n elements of b.
-func (d *Device) Clear(b *Buffer, n int) {
-	d.primitives.Kernel("clear_words").Launch(n*b.size()/4, b)
+func (d *Device) Clear(b *Buffer, n int) { d.clearWords(b, n*b.size()/4, 1<<30) }
+
+// clearWords works in pieces, since a buffer may have more words than a launch has indices.
+func (d *Device) clearWords(b *Buffer, words, pieceWords int) {
+	for piece := 0; piece*pieceWords < words; piece++ {
+		d.primitives.Kernel("clear_words").Launch(min(pieceWords, words-piece*pieceWords), b, piece, pieceWords)
+	}
 }
 
 // Scan replaces each of the first n+1 ints of b by the sum of those before it.

@@ -1,6 +1,8 @@
 package neighbor
 
 import (
+	"fmt"
+	"math"
 	"slices"
 
 	"github.com/lmp-go/lmp-go/gpuaccel"
@@ -81,20 +83,44 @@ func (r *rows) setRadii(radii []float64) {
 	gpuaccel.Set(r.reaches, floatBits(reaches))
 }
 
-// layOut places the slices, and returns how many there are.
-func (r *rows) layOut(p particles) int {
+// layOut places the slices, and returns how many there are. If their tiles are too many to index, it
+// fails and leaves the rows no room.
+func (r *rows) layOut(p particles) (int, error) {
 	count := (p.owned*r.lanes + r.sliceRows - 1) / r.sliceRows
 	r.sliceStart.Reserve(count + 1)
 	r.counts.Reserve(p.owned * r.lanes)
 	r.module.Kernel("size_slices").Launch(count, p.types, r.room, p.first, p.last, r.sliceStart)
+	err := r.checkTiles(count)
+	if err != nil {
+		r.device.Clear(r.sliceStart, count)
+	}
 	r.device.Scan(r.sliceStart, count)
-	return count
+	return count, err
+}
+
+// checkTiles waits for the device only if slices of the greatest width would be too many tiles.
+func (r *rows) checkTiles(count int) error {
+	widest := int(slices.Max(r.roomByType))*r.sliceRows/r.tile + 1
+	if count*widest <= math.MaxInt32 {
+		return nil
+	}
+	widths, tiles := make([]int32, count), 0
+	err := gpuaccel.Get(widths, r.sliceStart, 0)
+	for _, width := range widths {
+		tiles += int(width)
+	}
+	if tiles > math.MaxInt32 {
+		return fmt.Errorf("one rank's neighbor list needs %d entries, and the limit is %d; use more ranks",
+			tiles*r.tile, math.MaxInt32*r.tile)
+	}
+	return err
 }
 
 // buildArgs are BUILD_PARAMETERS.
 func (r *rows) buildArgs(p particles, status *gpuaccel.Status) gpuaccel.Args {
-	r.layOut(p)
-	return gpuaccel.Args{r.sliceStart, r.entries, r.counts, r.entries.Len() / r.tile, p.types, r.needed, status.At(gpuaccel.Listing)}
+	_, _ = r.layOut(p) // rows with no room overflow, and grow then gives the error
+	tiles := min(r.entries.Len()/r.tile, math.MaxInt32)
+	return gpuaccel.Args{r.sliceStart, r.entries, r.counts, tiles, p.types, r.needed, status.At(gpuaccel.Listing)}
 }
 
 func (r *rows) search(p particles, g grid, status *gpuaccel.Status) {
@@ -115,8 +141,12 @@ func (r *rows) grow(p particles) error {
 		}
 	}
 	r.uploadRoom()
+	count, err := r.layOut(p)
+	if err != nil {
+		return err
+	}
 	var tiles [1]int32
-	if err := gpuaccel.Get(tiles[:], r.sliceStart, r.layOut(p)); err != nil {
+	if err := gpuaccel.Get(tiles[:], r.sliceStart, count); err != nil {
 		return err
 	}
 	if entries := int(tiles[0]) * r.tile; entries > r.entries.Len() {
