@@ -12,7 +12,10 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+	"time"
 )
+
+const lockPatience = 30 * time.Second
 
 // Cache is one device's use of the folder.
 type Cache struct{ warned bool }
@@ -43,17 +46,19 @@ func (c *Cache) Binary(key []string, compile func() ([]byte, error)) ([]byte, er
 		return compile()
 	}
 	path := filepath.Join(folder, fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(key, "\x00")))))
-	defer lock(path + ".lock")()
-	if entry, err := os.ReadFile(path); err == nil {
-		binary := entry[min(len(entry), sha256.Size):]
-		if sum := sha256.Sum256(binary); bytes.HasPrefix(entry, sum[:]) {
-			return binary, nil
-		}
+	if binary, _ := load(path); binary != nil {
+		return binary, nil
+	}
+	defer c.lock(path + ".lock")()
+	binary, damaged := load(path) // whoever held the lock may have made it
+	if binary != nil {
+		return binary, nil
+	} else if damaged {
 		if err := c.fault(fmt.Errorf("the kernel cache has a damaged entry, which may be deleted: %s", path)); err != nil {
 			return nil, err
 		}
 	}
-	binary, err := compile()
+	binary, err = compile()
 	if err != nil {
 		return nil, err
 	}
@@ -64,14 +69,38 @@ func (c *Cache) Binary(key []string, compile func() ([]byte, error)) ([]byte, er
 	return binary, nil
 }
 
+func load(path string) (binary []byte, damaged bool) {
+	entry, err := os.ReadFile(path)
+	if err != nil {
+		return nil, false
+	}
+	binary = entry[min(len(entry), sha256.Size):]
+	sum := sha256.Sum256(binary)
+	if !bytes.HasPrefix(entry, sum[:]) {
+		return nil, true
+	}
+	return binary, false
+}
+
 // lock makes ranks that start together compile once. PoCL can also fail if they do it at the same time.
-func lock(path string) (unlock func()) {
+// The holder may be a suspended job, so the wait has an end.
+func (c *Cache) lock(path string) (unlock func()) {
 	_ = os.MkdirAll(filepath.Dir(path), 0o755)
 	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o666)
 	if err != nil {
 		return func() {}
 	}
-	_ = syscall.Flock(int(file.Fd()), syscall.LOCK_EX)
+	for deadline := time.Now().Add(lockPatience); ; time.Sleep(20 * time.Millisecond) {
+		err := syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
+		if !errors.Is(err, syscall.EWOULDBLOCK) {
+			break
+		}
+		if time.Now().After(deadline) {
+			fmt.Fprintf(os.Stderr, "WARNING: another process has held %s for %v. Kernels are compiled again.\n",
+				path, lockPatience)
+			break
+		}
+	}
 	return func() { _ = file.Close() }
 }
 

@@ -4,6 +4,8 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"testing/synctest"
+	"time"
 )
 
 func TestCompilesOnlyWhenItMust(t *testing.T) {
@@ -27,4 +29,38 @@ func TestCompilesOnlyWhenItMust(t *testing.T) {
 	expect("other key", "b", 3)
 	t.Setenv("LMP_GO_CACHE", filepath.Join(entries[0], "under-a-file"))
 	expect("unwritable", "a", 4)
+}
+
+// The clock here is synctest's, which moves only while everything sleeps.
+func TestAHeldLockDelaysOnlyACompileAndNotForEver(t *testing.T) {
+	folder := t.TempDir()
+	t.Setenv("LMP_GO_CACHE", folder)
+	synctest.Test(t, func(t *testing.T) {
+		get := func(compiled string) string {
+			binary, err := new(Cache).Binary([]string{"key"}, func() ([]byte, error) { return []byte(compiled), nil })
+			if err != nil {
+				t.Error(err)
+			}
+			return string(binary)
+		}
+		get("first")
+		files, _ := filepath.Glob(filepath.Join(folder, "*"))
+		entry, unlock := files[0], new(Cache).lock(files[1])
+		start := time.Now()
+		if got := get("second"); got != "first" || time.Now() != start {
+			t.Errorf("a good entry gave %q after %v", got, time.Since(start))
+		}
+		_ = os.Remove(entry)
+		if got := get("third"); got != "third" {
+			t.Errorf("with a holder that is stuck, got %q", got)
+		}
+		_ = os.Rename(entry, entry+".held")
+		time.AfterFunc(lockPatience/2, func() {
+			_ = os.Rename(entry+".held", entry)
+			unlock()
+		})
+		if got := get("fourth"); got != "third" {
+			t.Errorf("with a holder that finishes, got %q", got)
+		}
+	})
 }
