@@ -4,7 +4,6 @@ package nvrtc
 /*
 #cgo LDFLAGS: -ldl
 #include <dlfcn.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #define CALL(name, types) ((int (*) types)dlsym(library, "nvrtc" #name))
@@ -15,19 +14,29 @@ static int version(void *library) {
 	return 100 * major + minor;
 }
 
-// Returns the binary or, if *code is not zero, the log. The caller frees it.
-static char *compile(void *library, const char *source, int architecture, size_t *size, int *code) {
-	char target[32];
-	snprintf(target, sizeof target, "-arch=sm_%d", architecture);
+// Returns the highest architecture that the library knows, up to the one given, or 0.
+static int highest_up_to(void *library, int architecture) {
+	int count = 0, highest = 0;
+	CALL(GetNumSupportedArchs, (int *))(&count);
+	int ascending[count + 1];
+	CALL(GetSupportedArchs, (int *))(ascending);
+	for (int k = 0; k < count && ascending[k] <= architecture; k++) highest = ascending[k];
+	return highest;
+}
+
+// Returns machine code or PTX or, if *code is not zero, the log. The caller frees it.
+static char *compile(void *library, const char *source, const char *target, _Bool ptx, size_t *size, int *code) {
 	const char *options[] = {target, "-ftz=true"};
 	void *program;
 	*size = 0;
 	*code = CALL(CreateProgram, (void **, const char *, const char *, int, void *, void *))(&program, source, "kernels.cu", 0, 0, 0);
 	if (*code) return NULL;
 	*code = CALL(CompileProgram, (void *, int, const char **))(program, 2, options);
-	(*code ? CALL(GetProgramLogSize, (void *, size_t *)) : CALL(GetCUBINSize, (void *, size_t *)))(program, size);
+	(*code ? CALL(GetProgramLogSize, (void *, size_t *))
+	 : ptx ? CALL(GetPTXSize, (void *, size_t *)) : CALL(GetCUBINSize, (void *, size_t *)))(program, size);
 	char *result = malloc(*size);
-	(*code ? CALL(GetProgramLog, (void *, char *)) : CALL(GetCUBIN, (void *, char *)))(program, result);
+	(*code ? CALL(GetProgramLog, (void *, char *))
+	 : ptx ? CALL(GetPTX, (void *, char *)) : CALL(GetCUBIN, (void *, char *)))(program, result);
 	CALL(DestroyProgram, (void **))(&program);
 	return result;
 }
@@ -59,13 +68,38 @@ func Load(newestMajor int) (Compiler, error) {
 // Version is 100 × major + minor.
 func (c Compiler) Version() int { return int(C.version(c.library)) }
 
-// Compile returns machine code for an architecture such as 90. A failure carries the log.
+func (c Compiler) highestUpTo(architecture int) int {
+	return int(C.highest_up_to(c.library, C.int(architecture)))
+}
+
+// For returns this compiler or, if it has dropped an architecture such as 70, an older one that has not.
+func (c Compiler) For(architecture int) (Compiler, error) {
+	if c.highestUpTo(architecture) > 0 {
+		return c, nil
+	}
+	major := c.Version() / 100
+	older, err := Load(major - 1)
+	if err != nil {
+		return c, fmt.Errorf("NVRTC %d cannot compile for compute capability %d.%d; "+
+			"GPUs from 5.0 to 7.2 need CUDA 12's libnvrtc.so in LD_LIBRARY_PATH",
+			major, architecture/10, architecture%10)
+	}
+	return older.For(architecture)
+}
+
+// Compile returns machine code for an architecture such as 90. For one that is newer than the
+// library it returns PTX, which the driver translates. A failure carries the log.
 func (c Compiler) Compile(source string, architecture int) ([]byte, error) {
-	text := C.CString(source)
+	known, kind := c.highestUpTo(architecture), "sm"
+	if known != architecture {
+		kind = "compute"
+	}
+	text, target := C.CString(source), C.CString(fmt.Sprintf("-arch=%s_%d", kind, known))
 	defer C.free(unsafe.Pointer(text))
+	defer C.free(unsafe.Pointer(target))
 	var size C.size_t
 	var code C.int
-	result := C.compile(c.library, text, C.int(architecture), &size, &code)
+	result := C.compile(c.library, text, target, known != architecture, &size, &code)
 	defer C.free(unsafe.Pointer(result))
 	if code != 0 {
 		return nil, fmt.Errorf("NVRTC error %d:\n%s", int(code), C.GoString(result))
