@@ -1,6 +1,7 @@
 package gpuaccel
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/lmp-go/lmp-go/gpuaccel/internal/driver"
@@ -63,8 +64,7 @@ func (b *Buffer) allocate(n int) {
 			memory, err = d.driver.Alloc(bytes)
 		}
 		if err != nil {
-			return fmt.Errorf("%w (asked for %.1f MB with %.1f MB in use); use more GPUs or fewer particles",
-				err, Megabytes(int64(bytes)), Megabytes(d.counters.Memory))
+			return d.allocationError(err, bytes)
 		}
 		b.memory, b.length = memory, n
 		d.buffers[b] = struct{}{}
@@ -72,6 +72,15 @@ func (b *Buffer) allocate(n int) {
 		d.counters.PeakMemory = max(d.counters.PeakMemory, d.counters.Memory)
 		return nil
 	})
+}
+
+func (d *Device) allocationError(cause error, bytes int) error {
+	remedy := "use more GPUs or fewer particles"
+	if errors.As(cause, new(driver.BufferLimit)) {
+		remedy = "use more ranks, which may share the device"
+	}
+	return fmt.Errorf("%w (asked for %.1f MB with %.1f MB in use); %s",
+		cause, Megabytes(int64(bytes)), Megabytes(d.counters.Memory), remedy)
 }
 
 // Free empties the buffer, which may be used again.
@@ -107,10 +116,11 @@ func Get[T Number](values []T, b *Buffer, first int) error {
 	if reals, ok := any(values).([]float64); ok && b.size() == 4 {
 		narrow := make([]float32, len(reals))
 		b.download(raw.Bytes(narrow), first, false)
+		err := b.device.Wait()
 		convert(reals, narrow)
-	} else {
-		b.download(raw.Bytes(values), first, false)
+		return err
 	}
+	b.download(raw.Bytes(values), first, false)
 	return b.device.Wait()
 }
 

@@ -6,6 +6,7 @@ package gpuaccel
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"os"
@@ -16,6 +17,9 @@ import (
 
 // ErrOutOfMemory is wrapped by the error of a failed allocation.
 var ErrOutOfMemory = driver.ErrOutOfMemory
+
+// ErrUnavailable is wrapped by the error of opening a device that is reserved for others.
+var ErrUnavailable = errors.New("the device is unavailable")
 
 // Info describes a device.
 type Info struct {
@@ -29,6 +33,10 @@ type Info struct {
 	Units   int   // multiprocessors, or threads on the host
 	MHz     int
 	SIMD    SIMD // of the host back end
+
+	// ID is the same in all of a node's processes, and under all drivers of a back end. MIG instances differ in it.
+	ID         string
+	Integrated bool // it has no memory but the host's
 }
 
 // IsHost reports whether kernels run in this process, each to its end before Launch returns.

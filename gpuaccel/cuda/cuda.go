@@ -3,7 +3,6 @@
 package cuda
 
 import (
-	"errors"
 	"fmt"
 	"runtime"
 	"unsafe"
@@ -19,27 +18,6 @@ import (
 // BuiltIn reports whether the program was built with the tag cuda.
 const BuiltIn = true
 
-// Devices lists the visible GPUs, or says why there are none.
-func Devices() ([]gpuaccel.Info, error) {
-	count, err := cu.NumDevices()
-	if err != nil {
-		return nil, err
-	}
-	var infos []gpuaccel.Info
-	for i := range count {
-		d := cu.Device(i)
-		name, nameErr := d.Name()
-		memory, memoryErr := d.TotalMem()
-		a, err := d.Attributes(cu.MultiprocessorCount, cu.ClockRate, cu.PciDomainID, cu.PciBusID, cu.PciDeviceID)
-		if err := errors.Join(nameErr, memoryErr, err); err != nil {
-			return nil, fmt.Errorf("CUDA device %d: %w", i, err)
-		}
-		infos = append(infos, gpuaccel.Info{Backend: "cuda", Index: i, Name: name, GPU: true, Float64: true,
-			Memory: memory, Units: a[0], MHz: a[1] / 1000, PCI: fmt.Sprintf("%04x:%02x:%02x.0", a[2], a[3], a[4])})
-	}
-	return infos, nil
-}
-
 // Open starts a device that Devices returned. It locks the calling goroutine to its thread until
 // the device is closed, since CUDA's current context belongs to a thread.
 func Open(info gpuaccel.Info, precision gpuaccel.Precision) (*gpuaccel.Device, error) {
@@ -47,7 +25,7 @@ func Open(info gpuaccel.Info, precision gpuaccel.Precision) (*gpuaccel.Device, e
 	s := &stream{device: cu.Device(info.Index), graphs: map[string]*graph{}}
 	if err := s.start(); err != nil {
 		runtime.UnlockOSThread()
-		return nil, fmt.Errorf("starting %s: %w", info.Name, err)
+		return nil, fmt.Errorf("starting %s: %w", info.Name, named(err))
 	}
 	return gpuaccel.NewDevice(s, info, precision)
 }
@@ -64,10 +42,15 @@ type stream struct {
 	pending      []uint64 // launches not yet given to the driver, as launch.go lays them out
 	launches     int
 	graphs       map[string]*graph
+	outbox       outbox
 }
 
 func (s *stream) start() (err error) {
-	if s.compiler, err = nvrtc.Load(cu.Version() / 1000); err != nil {
+	if err := admits(s.device); err != nil {
+		return err
+	}
+	newest, err := nvrtc.Load(cu.Version() / 1000)
+	if err != nil {
 		return err
 	}
 	capability, err := s.device.Attributes(cu.ComputeCapabilityMajor, cu.ComputeCapabilityMinor)
@@ -75,6 +58,9 @@ func (s *stream) start() (err error) {
 		return err
 	}
 	s.architecture = 10*capability[0] + capability[1]
+	if s.compiler, err = newest.For(s.architecture); err != nil {
+		return err
+	}
 	if s.context, err = s.device.RetainPrimaryCtx(); err != nil {
 		return err
 	}
@@ -93,10 +79,7 @@ func (s *stream) call(action func() error) error {
 	if err == nil {
 		err = action()
 	}
-	if errors.Is(err, cu.OutOfMemory) {
-		return driver.ErrOutOfMemory
-	}
-	return err
+	return named(err)
 }
 
 // Close leaves the primary context to the process, or every clear would wait for a new one.
@@ -110,6 +93,7 @@ func (s *stream) Close() {
 		_ = cu.DestroyEvent(&s.events[i])
 	}
 	_ = s.stream.Destroy()
+	s.outbox.free()
 	runtime.UnlockOSThread()
 }
 
@@ -139,28 +123,15 @@ func (s *stream) AllocPinned(bytes int) ([]byte, func(), error) {
 	return unsafe.Slice((*byte)(memory), bytes), func() { _ = cu.MemFreeHost(memory) }, nil
 }
 
-// The driver is done with memory that is not pinned by the time these copies return.
+func (s *stream) Flush() error { return s.call(func() error { return nil }) }
 
-func (s *stream) Upload(to driver.Memory, offset int, from []byte, _ bool) error {
-	return s.call(func() error {
-		return cu.MemcpyHtoDAsync(cu.DevicePtr(to)+cu.DevicePtr(offset), unsafe.Pointer(&from[0]), int64(len(from)), s.stream)
-	})
+func (s *stream) Finish() error {
+	err := s.call(s.stream.Synchronize)
+	if err == nil {
+		s.outbox.used = 0
+	}
+	return err
 }
-
-func (s *stream) Download(to []byte, from driver.Memory, offset int, _ bool) error {
-	return s.call(func() error {
-		return cu.MemcpyDtoHAsync(unsafe.Pointer(&to[0]), cu.DevicePtr(from)+cu.DevicePtr(offset), int64(len(to)), s.stream)
-	})
-}
-
-func (s *stream) Copy(to, from driver.Memory, bytes int) error {
-	return s.call(func() error {
-		return cu.MemcpyDtoDAsync(cu.DevicePtr(to), cu.DevicePtr(from), int64(bytes), s.stream)
-	})
-}
-
-func (s *stream) Flush() error  { return s.call(func() error { return nil }) }
-func (s *stream) Finish() error { return s.call(s.stream.Synchronize) }
 
 func (s *stream) Build(source driver.Source) (driver.Module, error) {
 	text, err := source.Text()
@@ -213,9 +184,9 @@ func (s *stream) NewEvent() (driver.Event, error) {
 }
 
 func (e event) Record() error { return e.s.call(func() error { return e.event.Record(e.s.stream) }) }
-func (e event) Wait() error   { return e.event.Synchronize() }
+func (e event) Wait() error   { return named(e.event.Synchronize()) }
 
 func (e event) SecondsSince(earlier driver.Event) (float64, error) {
 	milliseconds, err := earlier.(event).event.Elapsed(e.event)
-	return milliseconds / 1000, err
+	return milliseconds / 1000, named(err)
 }

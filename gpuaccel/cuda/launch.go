@@ -32,7 +32,6 @@ static CUresult capture_all(CUstream stream, const uint64_t *word, size_t words,
 import "C"
 
 import (
-	"fmt"
 	"unsafe"
 
 	"gorgonia.org/cu"
@@ -119,16 +118,4 @@ func (s *stream) dropGraphs() {
 
 func allocPinned(memory *unsafe.Pointer, bytes int) error {
 	return check(C.cuMemHostAlloc(memory, C.size_t(bytes), 0))
-}
-
-func check(result C.CUresult) error {
-	switch result {
-	case C.CUDA_SUCCESS:
-		return nil
-	case C.CUDA_ERROR_OUT_OF_MEMORY:
-		return driver.ErrOutOfMemory
-	}
-	var text *C.char
-	C.cuGetErrorString(result, &text)
-	return fmt.Errorf("CUDA error %d: %s", int(result), C.GoString(text))
 }

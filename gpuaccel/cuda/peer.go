@@ -18,8 +18,12 @@ func (s *stream) Reach(other driver.Driver) bool {
 	if can, err := s.device.CanAccessPeer(peer.device); err != nil || can == 0 {
 		return false
 	}
-	err := s.call(func() error { return peer.context.EnablePeerAccess(0) })
-	return err == nil || errors.Is(err, cu.PeerAccessAlreadyEnabled)
+	return s.call(func() error {
+		if err := peer.context.EnablePeerAccess(0); !errors.Is(err, cu.PeerAccessAlreadyEnabled) {
+			return err
+		}
+		return nil
+	}) == nil
 }
 
 func (s *stream) CopyFrom(other driver.Driver, to, from driver.Memory, offset, bytes int) error {

@@ -8,6 +8,7 @@ package opencl
 import "C"
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -23,10 +24,14 @@ const (
 	deviceVendorID    = 0x1001
 	deviceUnits       = 0x1002
 	deviceClock       = 0x100C
+	deviceBufferLimit = 0x1010
 	deviceMemory      = 0x101F
 	deviceName        = 0x102B
 	driverVersion     = 0x102D
 	deviceExtensions  = 0x1030
+	deviceUnified     = 0x1035
+	deviceUUID        = 0x106A
+	amdTopology       = 0x4037
 	nvidiaPCIBus      = 0x4008
 	nvidiaPCISlot     = 0x4009
 	nvidiaPCIDomain   = 0x400A
@@ -35,9 +40,11 @@ const (
 	typeAll           = 0xFFFFFFFF
 	vendorNVIDIA      = 0x10DE
 	vendorAMD         = 0x1002
+	vendorIntel       = 0x8086
 	queueProfiling    = 1 << 1
 	memoryReadWrite   = 1 << 0
 	memoryPinned      = 1 << 4
+	intelUnrestricted = 1 << 23
 	mapReadWrite      = 3
 	programSizes      = 0x1165
 	programBinaries   = 0x1166
@@ -59,8 +66,8 @@ func check(code C.int, action string) error {
 }
 
 type device struct {
-	cl *C.Library
-	id C.handle
+	cl           *C.Library
+	platform, id C.handle
 }
 
 func findDevices() ([]device, error) {
@@ -77,7 +84,7 @@ func findDevices() ([]device, error) {
 	for _, platform := range platforms[:min(int(count), len(platforms))] {
 		if C.clGetDeviceIDs(cl, platform, typeAll, C.word(len(ids)), &ids[0], &count) == 0 {
 			for _, id := range ids[:min(int(count), len(ids))] {
-				devices = append(devices, device{cl, id})
+				devices = append(devices, device{cl, platform, id})
 			}
 		}
 	}
@@ -111,19 +118,51 @@ func (d device) pci() string {
 		slot := d.number(nvidiaPCISlot)
 		return fmt.Sprintf(layout, d.number(nvidiaPCIDomain), d.number(nvidiaPCIBus), slot>>3, slot&7)
 	}
+	topology, ok := query[[24]byte](d, amdTopology)
+	if ok && topology[0] == 1 { // of the type PCIe
+		return fmt.Sprintf(layout, 0, topology[21], topology[22], topology[23])
+	}
 	return ""
+}
+
+// identify returns each device's Info.ID. A card with two drivers has one, although their UUIDs
+// differ. One driver's devices all have their own, even at one PCI address.
+func identify(devices []device) (ids []string) {
+	type address struct {
+		platform C.handle
+		pci      string
+	}
+	earlier, byPlace := map[address]int{}, map[string]string{}
+	for i, d := range devices {
+		at := address{d.platform, cmp.Or(d.pci(), fmt.Sprint(i))}
+		place := fmt.Sprint(at.pci, "/", earlier[at])
+		earlier[at]++
+		uuid, _ := query[[16]byte](d, deviceUUID)
+		byPlace[place] = cmp.Or(byPlace[place], fmt.Sprintf("%s/%x", place, uuid))
+		ids = append(ids, byPlace[place])
+	}
+	return ids
+}
+
+// liftsBufferLimit reports whether this is a GPU under Intel's own driver, with more than 32-bit
+// offsets can reach. It allows larger buffers on request, to kernels that were compiled for them.
+func (d device) liftsBufferLimit() bool {
+	return d.number(deviceVendorID) == vendorIntel && d.number(deviceType)&typeGPU != 0 &&
+		d.number(deviceMemory) > 4<<30 && strings.Contains(d.text(deviceExtensions), "cl_intel_unified_shared_memory")
 }
 
 // Devices lists the devices of every platform, or says why there are none.
 func Devices() ([]gpuaccel.Info, error) {
 	devices, err := findDevices()
 	var infos []gpuaccel.Info
-	for i, d := range devices {
+	for i, id := range identify(devices) {
+		d := devices[i]
 		infos = append(infos, gpuaccel.Info{
-			Backend: "opencl", Index: i, Name: d.text(deviceName), PCI: d.pci(),
+			Backend: "opencl", Index: i, Name: d.text(deviceName), PCI: d.pci(), ID: id,
 			GPU:     d.number(deviceType)&typeGPU != 0,
 			Float64: strings.Contains(d.text(deviceExtensions), "cl_khr_fp64"),
 			Memory:  d.number(deviceMemory), Units: int(d.number(deviceUnits)), MHz: int(d.number(deviceClock)),
+			Integrated: d.number(deviceUnified) != 0,
 		})
 	}
 	return infos, err

@@ -16,6 +16,9 @@ func (q *queue) buildOptions() string {
 	if vendor := q.number(deviceVendorID); q.number(deviceType)&typeGPU != 0 && (vendor == vendorNVIDIA || vendor == vendorAMD) {
 		options += " -DACCURATE_NATIVE_MATH"
 	}
+	if q.liftsBufferLimit() {
+		options += " -cl-intel-greater-than-4GB-buffer-required"
+	}
 	return options
 }
 

@@ -49,10 +49,23 @@ func (q *queue) Close() {
 	}
 }
 
-func (q *queue) Alloc(bytes int) (driver.Memory, error) {
+// createBuffer tries even above the device's limit for one, which NVIDIA's driver does not enforce.
+func (q *queue) createBuffer(bytes int, flags C.uint64_t) (C.handle, error) {
+	limit := q.number(deviceBufferLimit)
+	if int64(bytes) > limit && q.liftsBufferLimit() {
+		flags |= intelUnrestricted
+	}
 	var code C.int
-	memory := C.clCreateBuffer(q.cl, q.context, memoryReadWrite, C.size_t(bytes), nil, &code)
-	return driver.Memory(memory), check(code, "allocating")
+	memory := C.clCreateBuffer(q.cl, q.context, flags, C.size_t(bytes), nil, &code)
+	if code == invalidBufferSize && int64(bytes) > limit {
+		return 0, driver.BufferLimit(limit)
+	}
+	return memory, check(code, "allocating")
+}
+
+func (q *queue) Alloc(bytes int) (driver.Memory, error) {
+	memory, err := q.createBuffer(bytes, memoryReadWrite)
+	return driver.Memory(memory), err
 }
 
 func (q *queue) Free(memory driver.Memory) {
@@ -61,11 +74,11 @@ func (q *queue) Free(memory driver.Memory) {
 }
 
 func (q *queue) AllocPinned(bytes int) ([]byte, func(), error) {
-	var code C.int
-	memory := C.clCreateBuffer(q.cl, q.context, memoryReadWrite|memoryPinned, C.size_t(bytes), nil, &code)
-	if code != 0 {
-		return nil, nil, check(code, "pinning memory")
+	memory, err := q.createBuffer(bytes, memoryReadWrite|memoryPinned)
+	if err != nil {
+		return nil, nil, err
 	}
+	var code C.int
 	mapped := C.clEnqueueMapBuffer(q.cl, q.queue, memory, 1, mapReadWrite, 0, C.size_t(bytes), 0, nil, nil, &code)
 	if code != 0 {
 		q.Free(driver.Memory(memory))

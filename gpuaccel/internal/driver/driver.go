@@ -3,6 +3,7 @@ package driver
 
 import (
 	"errors"
+	"fmt"
 	"unsafe"
 )
 
@@ -12,6 +13,15 @@ const GroupSize = 128
 // ErrOutOfMemory is wrapped by every failed allocation.
 var ErrOutOfMemory = errors.New("out of device memory")
 
+// BufferLimit is the error for an allocation above a device's limit for one, which it gives in bytes.
+type BufferLimit int64
+
+func (l BufferLimit) Error() string {
+	return fmt.Sprintf("the driver allows at most %.1f MB in one buffer", float64(l)/(1<<20))
+}
+
+func (BufferLimit) Unwrap() error { return ErrOutOfMemory }
+
 // Memory is a back end's handle for an allocation. Zero is the null buffer.
 type Memory uintptr
 
@@ -20,7 +30,8 @@ type Driver interface {
 	Alloc(bytes int) (Memory, error)
 	Free(Memory)
 	AllocPinned(bytes int) (memory []byte, free func(), err error)
-	// Upload and Download may return before a copy of pinned memory is done.
+	// Upload and Download may return before a copy of pinned memory is done. With other memory
+	// they have finished when they return.
 	Upload(to Memory, offset int, from []byte, pinned bool) error
 	Download(to []byte, from Memory, offset int, pinned bool) error
 	Copy(to, from Memory, bytes int) error

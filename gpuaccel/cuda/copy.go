@@ -1,0 +1,76 @@
+//go:build cuda
+
+package cuda
+
+// #include <stdlib.h>
+import "C"
+
+import (
+	"runtime"
+	"unsafe"
+
+	"gorgonia.org/cu"
+
+	"github.com/lmp-go/lmp-go/gpuaccel/internal/driver"
+)
+
+// The driver may make a copy after the call has returned, even of memory that is not pinned. Such a
+// copy therefore waits for the stream, unless it is an upload that fits in the outbox.
+const outboxBytes = 256 << 10
+
+// outbox holds small uploads until the stream is next empty, so that they do not stall the host.
+type outbox struct {
+	memory unsafe.Pointer
+	used   int
+}
+
+// hold returns a lasting copy of data, or nil if there is no room.
+func (o *outbox) hold(data []byte) []byte {
+	if len(data) > outboxBytes-o.used {
+		return nil
+	}
+	if o.memory == nil {
+		o.memory = C.malloc(outboxBytes)
+	}
+	held := unsafe.Slice((*byte)(unsafe.Add(o.memory, o.used)), len(data))
+	o.used += copy(held, data)
+	return held
+}
+
+func (o *outbox) free() {
+	C.free(o.memory)
+	*o = outbox{}
+}
+
+func (s *stream) Upload(to driver.Memory, offset int, from []byte, pinned bool) error {
+	lasting := pinned
+	if !pinned {
+		if held := s.outbox.hold(from); held != nil {
+			from, lasting = held, true
+		}
+	}
+	return s.transfer(from, lasting, func(host unsafe.Pointer, bytes int64) error {
+		return cu.MemcpyHtoDAsync(cu.DevicePtr(to)+cu.DevicePtr(offset), host, bytes, s.stream)
+	})
+}
+
+func (s *stream) Download(to []byte, from driver.Memory, offset int, pinned bool) error {
+	return s.transfer(to, pinned, func(host unsafe.Pointer, bytes int64) error {
+		return cu.MemcpyDtoHAsync(host, cu.DevicePtr(from)+cu.DevicePtr(offset), bytes, s.stream)
+	})
+}
+
+func (s *stream) transfer(host []byte, lasting bool, queue func(host unsafe.Pointer, bytes int64) error) error {
+	err := s.call(func() error { return queue(unsafe.Pointer(&host[0]), int64(len(host))) })
+	if err == nil && !lasting {
+		err = s.Finish()
+	}
+	runtime.KeepAlive(host)
+	return err
+}
+
+func (s *stream) Copy(to, from driver.Memory, bytes int) error {
+	return s.call(func() error {
+		return cu.MemcpyDtoDAsync(cu.DevicePtr(to), cu.DevicePtr(from), int64(bytes), s.stream)
+	})
+}
