@@ -13,6 +13,7 @@ import (
 	"github.com/lmp-go/lmp-go/gpuaccel/cuda"
 	"github.com/lmp-go/lmp-go/gpuaccel/host"
 	"github.com/lmp-go/lmp-go/gpuaccel/opencl"
+	"github.com/lmp-go/lmp-go/mpi"
 )
 
 // Names are the values of --backend.
@@ -84,28 +85,8 @@ func (r Request) candidates() ([]gpuaccel.Info, error) {
 	return gpus, nil
 }
 
-// pick deals the allowed devices to a node's ranks in turn, fastest first.
-func (r Request) pick(devices []gpuaccel.Info) (gpuaccel.Info, error) {
-	if wanted := r.FirstGPU + max(r.GPUs, 1); wanted > len(devices) {
-		return gpuaccel.Info{}, fmt.Errorf("package gpu asks for %d devices on each node, and %s has %d", wanted, r.Place.Node, len(devices))
-	}
-	devices = slices.Clone(devices[r.FirstGPU:])
-	if r.GPUs > 0 {
-		devices = devices[:r.GPUs]
-	}
-	slices.SortStableFunc(devices, func(a, b gpuaccel.Info) int { return cmp.Compare(b.Units*b.MHz, a.Units*a.MHz) })
-	return devices[r.Place.OnNode%len(devices)], nil
-}
-
-func (r Request) choose() ([]gpuaccel.Info, error) {
-	devices, err := r.candidates()
-	if err != nil || len(devices) == 0 {
-		return nil, err
-	}
-	if r.Indices == nil {
-		info, err := r.pick(devices)
-		return []gpuaccel.Info{info}, err
-	}
+// openNamed opens the devices that --gpus names.
+func (r Request) openNamed(devices []gpuaccel.Info) ([]*gpuaccel.Device, error) {
 	var chosen []gpuaccel.Info
 	for _, index := range r.Indices {
 		at := slices.IndexFunc(devices, func(d gpuaccel.Info) bool { return d.Index == index })
@@ -114,30 +95,42 @@ func (r Request) choose() ([]gpuaccel.Info, error) {
 		}
 		chosen = append(chosen, devices[at])
 	}
-	return chosen, nil
+	return r.openAll(chosen)
 }
 
-// Open starts this rank's devices; the first holds the particles. It never falls back from one that
-// was asked for, or that failed. After an error, the devices returned must still be closed.
-func (r Request) Open() (opened []*gpuaccel.Device, err error) {
-	chosen, err := r.choose()
-	if err == nil && chosen == nil {
-		device, err := r.OpenHost()
+func (r Request) openAll(chosen []gpuaccel.Info) (opened []*gpuaccel.Device, err error) {
+	for _, info := range chosen {
+		device, err := Open(info, r.Precision)
 		if err != nil {
-			return nil, err
+			return opened, err
 		}
-		return []*gpuaccel.Device{device}, nil
+		opened = append(opened, device)
 	}
-	for k := 0; k < len(chosen) && err == nil; k++ {
-		var device *gpuaccel.Device
-		if device, err = Open(chosen[k], r.Precision); err == nil {
-			opened = append(opened, device)
-		}
+	return opened, nil
+}
+
+// Open is collective. It starts this rank's devices; the first holds the particles. It never falls back
+// from one that was asked for, or that failed. After an error, the devices returned must still be closed.
+func (r Request) Open(comm *mpi.Comm) ([]*gpuaccel.Device, error) {
+	devices, missing := r.candidates()
+	toDeal := devices
+	if r.Indices != nil {
+		toDeal = nil // but other ranks may have some
 	}
+	opened, err := r.openDealt(comm, toDeal)
+	if r.Indices != nil && len(devices) > 0 {
+		opened, err = r.openNamed(devices)
+	}
+	if err = cmp.Or(missing, err); err != nil {
+		return opened, fmt.Errorf("%w. To run on the CPU, use --backend host", err)
+	} else if opened != nil {
+		return opened, nil
+	}
+	device, err := r.OpenHost()
 	if err != nil {
-		err = fmt.Errorf("%w. To run on the CPU, use --backend host", err)
+		return nil, err
 	}
-	return opened, err
+	return []*gpuaccel.Device{device}, nil
 }
 
 // OpenHost starts the host, whatever back end was asked for.

@@ -2,34 +2,41 @@ package backend
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"testing"
 
 	"golang.org/x/sys/unix"
 
 	"github.com/lmp-go/lmp-go/gpuaccel"
+	"github.com/lmp-go/lmp-go/mpi"
 )
 
 func TestRanksTakeGPUsInTurn(t *testing.T) {
-	devices := []gpuaccel.Info{{Index: 0, Units: 10, MHz: 1}, {Index: 1, Units: 20, MHz: 1}, {Index: 2, Units: 10, MHz: 1}}
-	for _, c := range []struct {
-		request Request
-		want    []int
-	}{{Request{}, []int{1, 0, 2, 1}}, {Request{GPUs: 1}, []int{0, 0}}, {Request{FirstGPU: 1, GPUs: 2}, []int{1, 2, 1}}} {
-		for rank, want := range c.want {
-			c.request.Place.OnNode = rank
-			if got, err := c.request.pick(devices); err != nil || got.Index != want {
-				t.Errorf("%+v gets device %d, %v; want %d", c.request, got.Index, err, want)
-			}
+	devices := []gpuaccel.Info{{ID: "0", Units: 10, MHz: 1}, {ID: "1", Units: 20, MHz: 1}, {ID: "2", Units: 10, MHz: 1}}
+	for want, request := range map[string]Request{"1021": {}, "00": {GPUs: 1}, "121": {FirstGPU: 1, GPUs: 2}} {
+		allowed, err := request.allowed(devices, len(devices))
+		view, got := Place{}.nodeViews(mpi.Single(), allowed), ""
+		for _, pick := range deal(slices.Repeat(view, len(want))) {
+			got += allowed[pick].ID
+		}
+		if err != nil || got != want {
+			t.Errorf("%+v deals %s, %v; want %s", request, got, err, want)
 		}
 	}
-	if _, err := (Request{GPUs: 4}).pick(devices); err == nil {
+	if _, err := (Request{GPUs: 4}).allowed(devices, len(devices)); err == nil {
 		t.Error("four of three GPUs were accepted")
 	}
 }
 
+func TestRanksWithLessChoiceAreDealtFirst(t *testing.T) {
+	if got := deal([][]string{{"a", "b"}, nil, {"a"}}); !slices.Equal(got, []int{1, 0, 0}) {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestAGPUThatFailsToStartIsNoReasonToUseTheHost(t *testing.T) {
-	_, err := Request{Backend: "auto", CUDAProblem: errors.New("the driver failed")}.Open()
+	_, err := Request{Backend: "auto", CUDAProblem: errors.New("the driver failed")}.Open(mpi.Single())
 	if err == nil || !strings.Contains(err.Error(), "the driver failed") || !strings.Contains(err.Error(), "--backend host") {
 		t.Errorf("got %v", err)
 	}

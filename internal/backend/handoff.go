@@ -6,9 +6,12 @@ package backend
 
 enum { NO_DRIVER = -1, STUB_LIBRARY = 34, NO_DEVICE = 100 };
 
-static int start_driver(void) {
+static int start_driver(const char **problem) {
 	void *library = dlopen("libcuda.so.1", RTLD_NOW);
-	return library ? ((int (*)(unsigned))dlsym(library, "cuInit"))(0) : NO_DRIVER;
+	if (!library) return NO_DRIVER;
+	const int code = ((int (*)(unsigned))dlsym(library, "cuInit"))(0);
+	if (code) ((int (*)(int, const char **))dlsym(library, "cuGetErrorString"))(code, problem);
+	return code;
 }
 */
 import "C"
@@ -56,7 +59,9 @@ func HandOff() error {
 	if err != nil {
 		return err
 	}
-	switch code := C.start_driver(); code {
+	var problem *C.char
+	code := C.start_driver(&problem)
+	switch code {
 	case 0:
 		return fmt.Errorf("starting %s: %w", twin, syscall.Exec(twin, os.Args, os.Environ()))
 	case C.NO_DRIVER, C.STUB_LIBRARY:
@@ -64,6 +69,6 @@ func HandOff() error {
 	case C.NO_DEVICE:
 		return fmt.Errorf("%w: the NVIDIA driver finds no GPU", errNoCUDA)
 	default:
-		return fmt.Errorf("the NVIDIA driver failed to start, with CUDA error %d", int(code))
+		return fmt.Errorf("the NVIDIA driver failed to start, with CUDA error %d: %s", int(code), C.GoString(problem))
 	}
 }

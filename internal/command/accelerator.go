@@ -111,7 +111,7 @@ func (s *Session) style(a *args) string {
 // openDevices is called when the box is made, since package gpu may come until then.
 func (s *Session) openDevices() {
 	var err error
-	s.devices, err = s.request.Open()
+	s.devices, err = s.request.Open(s.comm)
 	check(s.comm.Agree(err))
 	s.members.Devices = s.devices[1:]
 	var names []string

@@ -23,7 +23,7 @@ type window struct {
 
 func newWindow(comm *mpi.Comm, device *gpuaccel.Device) window {
 	node, _ := os.Hostname()
-	place := []byte(node + " " + device.Info().PCI)
+	place := []byte(node + " " + device.Info().ID)
 	elsewhere := func(other []byte) bool { return !bytes.Equal(other, place) }
 	return window{usable: !slices.ContainsFunc(comm.Gather(place), elsewhere) && comm.Size() > 1 && device.Info().GPU,
 		own: device.NewBuffer(gpuaccel.Int32)}

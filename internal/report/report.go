@@ -3,7 +3,6 @@ package report
 
 import (
 	"encoding/json"
-	"fmt"
 	"strings"
 
 	"github.com/lmp-go/lmp-go/gpuaccel"
@@ -72,11 +71,17 @@ type DeviceTimes struct {
 	LJ            float64 `json:"lj_calc"` // zero: the Gay-Berne kernel does its own sphere pairs
 }
 
+// message is what a rank tells the others.
+type message struct {
+	Part     Rank
+	DeviceID string
+}
+
 // Gather combines the ranks' statistics. It is collective.
 func Gather(s *system.System, stats engine.Statistics, node string, hostLists bool) (*Run, error) {
 	device, p, run := s.Atoms.Device(), stats.Phases, s.Clock.Run
 	info := device.Info()
-	own, err := json.Marshal(Rank{
+	own, err := json.Marshal(message{DeviceID: info.ID, Part: Rank{
 		Rank: s.Comm.Rank(), Node: node, Device: strings.Join(append([]string{info.Name}, stats.OtherDevices...), " + "), DeviceIndex: info.Index, PCI: info.PCI, Threads: s.Threads,
 		Particles: stats.Owned, Ghosts: stats.Ghosts, Neighbors: float64(stats.Neighbors) / 2,
 		LoopTime: stats.Loop, CPUTime: stats.CPU, Waiting: stats.Waiting, Split: stats.Split, PeakMemory: stats.PeakMemory,
@@ -86,21 +91,22 @@ func Gather(s *system.System, stats engine.Statistics, node string, hostLists bo
 		DeviceTimes: DeviceTimes{Transfer: p[gpuaccel.Transfer], Pack: p[gpuaccel.Pack], NeighborCopy: p[gpuaccel.NeighborCopy],
 			NeighborBuild: p[gpuaccel.NeighborBuild], Force: p[gpuaccel.Forces]},
 		HaloMessages: stats.Traffic.Messages, HaloBytes: stats.Traffic.Bytes, BusBytes: stats.Transferred, DeviceWaits: stats.Waits,
-	})
+	}})
 	if err != nil {
 		return nil, err
 	}
 	r := &Run{Steps: run.Last - run.First, Atoms: s.Count, Backend: info.Backend, Precision: device.Precision().String(),
 		Builds: run.Builds, DangerousBuilds: run.Dangerous, HostLists: hostLists, Molecular: s.Atoms.Molecule != nil, Ranks: make([]Rank, s.Comm.Size())}
-	devices := map[string]bool{}
+	devices := map[[2]string]bool{}
 	for k, data := range s.Comm.Gather(own) {
-		rank := &r.Ranks[k]
-		if err := json.Unmarshal(data, rank); err != nil {
+		var m message
+		if err := json.Unmarshal(data, &m); err != nil {
 			return nil, err
 		}
+		rank := &m.Part
 		t := &rank.Tasks
 		t.Other = max(0, rank.LoopTime-t.Pair-t.Bond-t.Neigh-t.Comm-t.Output-t.Modify)
-		devices[fmt.Sprint(rank.Node, rank.DeviceIndex, rank.PCI)] = true
+		r.Ranks[k], devices[[2]string{rank.Node, m.DeviceID}] = *rank, true
 	}
 	r.SharedDevice = !info.IsHost() && len(devices) < len(r.Ranks)
 	r.LoopTime = r.spread(func(k Rank) float64 { return k.LoopTime }).mean
