@@ -25,6 +25,7 @@ type flags struct {
 	topic                                    []string // of help
 	threads                                  int
 	help, version, devices, reference, check bool
+	noMPI                                    bool
 	session                                  command.Options
 }
 
@@ -49,6 +50,7 @@ func parseFlags(arguments []string) (*flags, error) {
 	set.StringVar(&request.SIMD, "simd", "", "the host's vector instructions: `NAME` is portable, avx2 or avx512 (default: the widest)")
 	set.StringVar(&f.session.TimingJSON, "timing-json", "", "also write the timing reports to `FILE`")
 	set.StringVar(&f.session.Report, "report", "", "write plots, the last frame and the ranks' times to the HTML page `FILE`")
+	set.BoolVar(&f.noMPI, "no-mpi", false, "run the whole script alone, even as one of a launcher's several tasks")
 	set.BoolVar(&f.check, "check", false, "find the script's faults and its need of memory, with no steps, no GPU and no file written")
 	set.BoolVar(&f.devices, "devices", false, "list the devices")
 	set.BoolVar(&f.reference, "reference", false, "print the command reference")
@@ -99,6 +101,8 @@ func parseFlags(arguments []string) (*flags, error) {
 	}
 	return f, err
 }
+
+func (f *flags) describes() bool { return f.help || f.version || f.devices || f.reference }
 
 // isFlag tells a flag from a negative number.
 func isFlag(word string) bool {

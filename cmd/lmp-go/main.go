@@ -31,6 +31,10 @@ type program struct {
 
 func exitStatus() int {
 	f, err := parseFlags(os.Args[1:])
+	answersAlone := err == nil && (f.describes() || f.check)
+	if answersAlone && !f.noMPI && isLaterRank() {
+		return 0
+	}
 	if request := &f.session.Device; err == nil && !f.help && !f.version && !f.reference && !f.check &&
 		(f.devices || request.Backend == "auto" || request.Backend == "cuda") {
 		request.CUDAProblem = backend.HandOff()
@@ -38,10 +42,15 @@ func exitStatus() int {
 	if !f.check {
 		f.session.Signal = catchSignals()
 	}
-	comm, startErr := mpi.Start()
-	if startErr != nil {
-		fmt.Fprintln(os.Stderr, "ERROR:", startErr)
-		return 1
+	comm := mpi.Single()
+	if !answersAlone && !f.noMPI {
+		joined, startErr := mpi.Start()
+		if startErr != nil {
+			startErr = fmt.Errorf("%w. For independent runs, use --no-mpi", startErr)
+			fmt.Fprintln(os.Stderr, "ERROR:", cmp.Or(err, startErr))
+			return 1
+		}
+		comm = joined
 	}
 	defer comm.Stop()
 
@@ -54,6 +63,11 @@ func exitStatus() int {
 		_ = p.started.Close() // its files are complete already
 	}
 	return status
+}
+
+// isLaterRank reports, without starting MPI, whether an MPI launcher gave this process a rank other than 0.
+func isLaterRank() bool {
+	return cmp.Or(os.Getenv("OMPI_COMM_WORLD_RANK"), os.Getenv("PMI_RANK"), os.Getenv("PMIX_RANK"), "0") != "0"
 }
 
 // end reports what has ended the job, and returns the exit status.
@@ -93,7 +107,7 @@ func (p *program) run() (err error) {
 	request.Place.Threads = cmp.Or(p.threads, request.Place.Threads)
 	onRoot, isJob := p.openLog, false
 	switch {
-	case p.help || p.version || p.devices || p.reference:
+	case p.describes():
 		onRoot = p.describe
 	case p.check:
 		onRoot = p.checkScript
@@ -143,7 +157,8 @@ func (p *program) openLog() error {
 	log := &p.output
 	switch p.screen {
 	case "":
-		if log.Screen = os.Stdout; progress.Columns() > 0 {
+		isTerminal := progress.Columns() > 0
+		if log.Screen = (screen{isTerminal}); isTerminal {
 			log.Columns = func() int { return max(1, progress.Columns()) }
 		}
 	case "none":
