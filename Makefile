@@ -3,14 +3,23 @@ GO ?= go
 MPICC ?= mpicc
 CUDA_HOME ?= $(firstword $(patsubst %/bin/nvcc,%,$(shell command -v nvcc)) $(wildcard /usr/local/cuda))
 
-MPI_LIBS := $(if $(MPICC),$(shell $(MPICC) --showme:link 2>/dev/null))
+# The wrappers of Open MPI and of MPICH and its kin all answer -show, with a compiler and its flags.
+MPI_COMMAND := $(subst ",,$(if $(MPICC),$(shell $(MPICC) -show 2>/dev/null)))
+MPI_FLAGS := $(wordlist 2,$(words $(MPI_COMMAND)),$(MPI_COMMAND))
+MPI_CFLAGS := $(filter -I% -D% -pthread,$(MPI_FLAGS))
+MPI_LIBS := $(if $(filter -l%,$(MPI_FLAGS)),$(filter-out -I% -D% -f%,$(MPI_FLAGS)))
+MPI_SHIM := $(if $(MPI_LIBS),$(if $(filter -lmpi,$(MPI_LIBS)),,-L$(CURDIR)/mpi/shim))
+MPI_RPATH := $(patsubst -L%,-Xlinker -rpath=%,$(filter-out -L/usr/lib%,$(filter -L%,$(MPI_LIBS))))
+
 CUDA_INCLUDE := $(if $(CUDA_HOME),$(patsubst %/cuda.h,%,$(firstword $(wildcard $(CUDA_HOME)/include/cuda.h $(CUDA_HOME)/targets/*/include/cuda.h))))
 CUDA_LIB := $(if $(CUDA_INCLUDE),$(abspath $(dir $(firstword $(wildcard $(CUDA_INCLUDE)/../lib64/libnvrtc.so* $(CUDA_INCLUDE)/../lib/libnvrtc.so* $(CUDA_INCLUDE)/../lib/*/libnvrtc.so*)))))
 
 TAGS := $(if $(MPI_LIBS),mpi)
 export CGO_ENABLED := 1
-export CGO_CFLAGS := -O2 -g $(if $(MPI_LIBS),$(shell $(MPICC) --showme:compile)) $(if $(CUDA_INCLUDE),-I$(CURDIR)/gpuaccel/cuda/shim -I$(CUDA_INCLUDE))
-export CGO_LDFLAGS := $(MPI_LIBS) $(if $(CUDA_LIB),-L$(CUDA_LIB)/stubs -Xlinker -rpath -Xlinker $(CUDA_LIB))
+# Go's cache does not see the shim, but it does see the flags.
+CUDA_SHIM := -I$(CURDIR)/gpuaccel/cuda/shim -DCUDA_SHIM_SUM=$(firstword $(shell cksum gpuaccel/cuda/shim/cuda.h))
+export CGO_CFLAGS := -O2 -g $(MPI_CFLAGS) $(if $(CUDA_INCLUDE),$(CUDA_SHIM) -I$(CUDA_INCLUDE))
+export CGO_LDFLAGS := $(MPI_SHIM) $(MPI_LIBS) $(if $(CUDA_LIB),-L$(CUDA_LIB)/stubs -Xlinker -rpath -Xlinker $(CUDA_LIB)) $(MPI_RPATH)
 
 PREFIX ?= /usr/local
 DIST := build
@@ -21,6 +30,9 @@ LINK := -ldflags '-X main.commit=$(COMMIT)'
 .PHONY: build install dist run test test-gpu bench lint docs clean
 
 build:
+ifneq ($(origin MPICC),file)
+	$(if $(MPICC),$(if $(MPI_LIBS),,$(error '$(MPICC) -show' names no MPI library; to build without MPI, use MPICC=)))
+endif
 	$(GO) build -tags '$(TAGS)' $(LINK) -o bin/lmp-go ./cmd/lmp-go
 ifneq ($(CUDA_INCLUDE),)
 	$(GO) build -tags '$(TAGS) cuda' $(LINK) -o bin/lmp-go-cuda ./cmd/lmp-go
