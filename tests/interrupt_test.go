@@ -24,6 +24,7 @@ import (
 type live struct {
 	result
 	command *exec.Cmd
+	reader  *os.File
 	screen  *bufio.Reader
 }
 
@@ -40,7 +41,7 @@ func (j job) launch(t *testing.T, from, to *os.File) *live {
 	_, err = io.WriteString(input, j.stdin)
 	testenv.Must(t, err)
 	t.Cleanup(func() { from.Close() })
-	return &live{result{t: t, folder: command.Dir}, command, bufio.NewReader(from)}
+	return &live{result{t: t, folder: command.Dir}, command, from, bufio.NewReader(from)}
 }
 
 func (j job) piped(t *testing.T) *live {
@@ -156,6 +157,39 @@ func TestInterruptionsOutsideLongRuns(t *testing.T) {
 	r, status := job{stdin: "print started\n"}.piped(t).until("started").signal(0, syscall.SIGINT)
 	if contains(t, r.output, "interrupted by SIGINT, and no restart file was written"); status != 130 {
 		t.Errorf("without a box, the exit status is %d", status)
+	}
+}
+
+// withSIGHUP makes the test's jobs start with "ignore" or "default" for it, however the test itself was started.
+func withSIGHUP(t *testing.T, action string, variables ...string) {
+	wrapper := filepath.Join(t.TempDir(), "wrapper")
+	text := fmt.Sprintf("#!/bin/sh\nexec env --%s-signal=HUP %s '%s' \"$@\"\n",
+		action, strings.Join(variables, " "), os.Getenv("LMP_GO_BIN"))
+	testenv.Must(t, os.WriteFile(wrapper, []byte(text), 0o777))
+	t.Setenv("LMP_GO_BIN", wrapper)
+}
+
+func TestHangUpSavesTheRunWithoutItsScreen(t *testing.T) {
+	withSIGHUP(t, "default")
+	script(melt+forever).on(2).piped(t).until("Press").interrupt(1, syscall.SIGHUP)
+	for _, launch := range []func(job, *testing.T) *live{job.onTerminal, job.piped} {
+		l := launch(script(melt+forever), t).until("\n         0 ")
+		testenv.Must(t, errors.Join(l.reader.Close(), l.command.Process.Signal(syscall.SIGHUP)))
+		if err := l.command.Wait(); err == nil || err.Error() != "exit status 129" {
+			t.Errorf("the job ended with %v", err)
+		}
+		contains(t, l.file("log.lammps"), "interrupted by SIGHUP at step .*wrote the restart file")
+	}
+}
+
+func TestIgnoredSIGHUPStaysIgnored(t *testing.T) {
+	folder := t.TempDir()
+	fakes(folder).add(t, "libucs.so", "takes_sighup.c")
+	withSIGHUP(t, "ignore", "LD_PRELOAD="+filepath.Join(folder, "libucs.so"))
+	for _, backend := range backends(t) {
+		l := script(melt + forever).with("--backend " + backend).piped(t).until("Press")
+		testenv.Must(t, l.command.Process.Signal(syscall.SIGHUP))
+		l.interrupt(0, syscall.SIGTERM) // the message names the first signal that was caught
 	}
 }
 
