@@ -140,7 +140,7 @@ func TestCoreCases(t *testing.T) {
 func TestCommandCases(t *testing.T) {
 	for _, backend := range backends(t) {
 		for _, ranks := range []int{0, 4} {
-			for _, folder := range []string{"commands", "scripts", "molecules"} {
+			for _, folder := range []string{"commands", "scripts", "molecules", "meetings"} {
 				eachCase(t, folder, ranks, "--precision double --backend "+backend, 1e-7)
 			}
 		}

@@ -128,7 +128,7 @@ func TestInterruptedRunsContinueToTheBit(t *testing.T) {
 			if out, err := exec.Command("gzip", "-t", filepath.Join(stopped.folder, "frames.gz")).CombinedOutput(); err != nil {
 				t.Errorf("the dump is not whole: %s", out)
 			}
-			continued := on("read_restart interrupted.*.restart\nfix 1 all nve\n"+bath+end).with("-var stop "+step).reading(stopped, "interrupted."+step+".restart").run(t)
+			continued := on("read_restart interrupted.*.restart\nfix 1 all nve\nthermo ${stop}\n"+bath+end).with("-var stop "+step).reading(stopped, "interrupted."+step+".restart").run(t)
 			straight := on(melt + bath + "thermo ${stop}\nrestart ${stop} r\n" + end).with("-var stop " + step).run(t)
 			compare(t, endOf(continued), endOf(straight), 0)
 		})

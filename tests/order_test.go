@@ -195,7 +195,7 @@ func TestThermostatsReachAUniaxialTemperature(t *testing.T) {
 	for _, fixes := range []string{"nvt/asphere temp 2 2 0.1", "npt/asphere temp 2 2 0.1 iso 3 3 2",
 		"langevin 2 2 0.2 7 angmom 3\nfix move all nve/asphere", "temp/berendsen 2 2 0.1\nfix move all nve/asphere"} {
 		t.Run(strings.Fields(fixes)[0], func(t *testing.T) {
-			r := script(rodFluid + "compute T all temp/uniaxial\nfix heat all " + fixes + "\nfix_modify heat temp T\n" + settledHeat(1)).run(t)
+			r := script(rodFluid + "compute T all temp/uniaxial\nfix heat all " + fixes + "\nfix_modify heat temp T" + map[bool]string{true: " press thermo_press"}[fixes[:3] == "npt"] + "\n" + settledHeat(1)).run(t)
 			if r.meetsExpectations(0.04); strings.Contains(r.output, "WARNING") {
 				t.Error(r.output)
 			}

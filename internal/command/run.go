@@ -77,7 +77,12 @@ func (s *Session) ensureEngine() *engine.Engine {
 
 func (s *Session) runOutput() *output.Run {
 	return &output.Run{Log: s.log, Scope: s.scope, Thermo: s.thermo, Interval: s.thermoEvery, Dumps: s.dumps, Restarts: s.checkpoints(),
-		Record: s.recordRow(), Watchers: []output.Watcher{s.showProgress, s.watchTime, s.watchSignals}}
+		Record: s.recordRow(), Pending: s.watchersPending, Watchers: []output.Watcher{s.showProgress, s.watchTime, s.watchSignals}}
+}
+
+func (s *Session) watchersPending() bool {
+	signalled := s.options.Signal != nil && s.options.Signal() != 0
+	return signalled || s.log.Columns != nil || !s.deadline.IsZero() && time.Now().After(s.deadline)
 }
 
 // timeLeft is collective, so that every rank takes the same branch on it.
@@ -135,6 +140,9 @@ func (s *Session) perform(span system.Run, carryOut func(engine.Plan, *output.Ru
 	check(out.Finish())
 	r := must(report.Gather(sys, stats, s.request.Place.Node, s.settings.ListBuilder != nil))
 
+	if s.settings.Timing == "off" || s.settings.Timing == "loop" {
+		r.OnlyLoopTimed()
+	}
 	s.record(r)
 	return r
 }

@@ -20,8 +20,8 @@ type unknownName struct {
 
 // isTypo reports whether a word is so near to a known name that it was surely meant.
 func isTypo(word string, known []string) bool {
-	_, edits := spelling.Nearest(word, known)
-	return 4*edits <= len(word)
+	nearest, edits := spelling.Nearest(word, known)
+	return nearest != "" && 4*edits <= len(word)
 }
 
 func unknown(word string, known []string, cause error) error {
@@ -44,7 +44,11 @@ func lacked(command, word string) error {
 	if !spelling.InLAMMPS(kind, word) {
 		return nil
 	}
-	return unknownName{error: fmt.Errorf("unsupported %s %q: a LAMMPS %[1]s that lmp-go lacks", noun, word), word: word}
+	advice := ""
+	if strings.HasSuffix(word, "/long") {
+		advice = ". There are no long-range solvers; the dsf styles come closest"
+	}
+	return unknownName{error: fmt.Errorf("unsupported %s %q: a LAMMPS %[1]s that lmp-go lacks%[3]s", noun, word, advice), word: word}
 }
 
 // asLacked replaces the refusal of a style that LAMMPS has.

@@ -59,7 +59,10 @@ type Output interface {
 	// Next returns the next step with output, and whether that needs energy and virial.
 	Next() (step int64, tally bool)
 	// Write may call rebuild, which leaves particles and lists as the start of a run would.
-	Write(rebuild func() error) error
+	// A few times a second it is told to watch for signals and timeouts.
+	Write(watch bool, rebuild func() error) error
+	// HasNews reports whether watching is worth a wait for the device. It is not collective.
+	HasNews() bool
 	// Lost is told of particles that left the box. It returns nil if the run may go on.
 	Lost(cause error) error
 }
@@ -94,6 +97,7 @@ type run struct {
 	segment     segment
 	builds      buildLog
 	sampler     sampler
+	pulse       pulse
 	framed      system.Shape // the box before the host last flipped or shrink-wrapped it
 	interior    int          // particles known to meet no ghost; they come first
 	waitedLast  bool         // of all ranks, for the device
@@ -133,7 +137,7 @@ func (r *run) write(meter *meter) error {
 	meter.sampling += time.Since(start)
 	r.written = r.system.Clock.Step
 	start = time.Now()
-	err := r.Output.Write(r.rebuildBetweenSteps)
+	err := r.Output.Write(r.pulse.take(), r.rebuildBetweenSteps)
 	meter.output += time.Since(start)
 	return err
 }
@@ -194,7 +198,7 @@ func (r *run) setUp() (err error) {
 	if r.hooks, err = newHooks(r.Fixes); err != nil {
 		return err
 	}
-	r.system.Clock.Run.SetUpAt = time.Now()
+
 	if r.relaxing {
 		r.hooks.follows, r.hooks.needHost, r.hooks.onlyIntegrate = true, true, false
 	}

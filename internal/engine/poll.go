@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/lmp-go/lmp-go/gpuaccel"
@@ -10,6 +11,21 @@ const (
 	longestBatch  = 20
 	shortestBatch = 3
 )
+
+// pulse beats four times a second, by a clock that the ranks agree on.
+type pulse struct{ last, now int64 }
+
+func (p *pulse) note(nanoseconds int64) { p.last, p.now = cmp.Or(p.last, nanoseconds), nanoseconds }
+
+func (p *pulse) due() bool { return p.now-p.last > int64(time.Second/4) }
+
+func (p *pulse) take() bool {
+	due := p.due()
+	if due {
+		p.last = p.now
+	}
+	return due
+}
 
 // batchIsFull keeps batches short when a halt is likely, since the steps behind one are wasted.
 func (r *run) batchIsFull() bool {
@@ -21,6 +37,12 @@ func (r *run) batchIsFull() bool {
 // halted, it goes back to the halted step and returns the reasons.
 func (r *run) poll() (gpuaccel.Reason, error) {
 	r.segment.queued++
+	if !r.lockstep() {
+		r.pulse.note(time.Now().UnixNano())
+	}
+	if next := r.status.Step() + 1; r.pulse.due() && next < r.segment.steps && (r.lockstep() || r.Output.HasNews()) {
+		r.segment.steps, r.segment.tally = next, false
+	}
 	wake := r.team.Due() && !r.lastStep()
 	if r.lockstep() {
 		if wake {
@@ -73,6 +95,9 @@ func (r *run) synchronize() (report gpuaccel.Report, err error) {
 		-int64(report.Step), int64(report.PruneStep), now, int64(report.Reasons & gpuaccel.FixAlarm)}
 	r.system.Comm.MaxInts(most)
 	r.waitedLast = most[4] == now
+	if !r.settingUp {
+		r.pulse.note(most[4])
+	}
 	report = gpuaccel.Report{Reasons: gpuaccel.Reason(most[0] | most[1] | most[5]), Step: int(-most[2]), PruneStep: int(most[3])}
 	return report, r.fault(report)
 }

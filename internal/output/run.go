@@ -18,6 +18,7 @@ type Run struct {
 	Dumps    []*Dump
 	Restarts []Checkpoint
 	Watchers []Watcher
+	Pending  func() bool                                        // a watcher has something to do
 	Volume   bool                                               // the box can change, which adds a column to the usual rows
 	Record   func(step int64, names []string, values []float64) // is shown each thermo row; it may be nil
 
@@ -25,7 +26,6 @@ type Run struct {
 	names      []string
 	values     []float64 // of the last row
 	nextThermo int64
-	pulse      pulse
 }
 
 // Watcher is called on every rank a few times a second, and says whether the run should stop. The
@@ -63,7 +63,7 @@ func (r *Run) Start() (err error) {
 			return err
 		}
 	}
-	r.pulse.start(s)
+
 	memory := s.Comm.Each(s.Atoms.Device().Counters().Memory)
 	var total int64
 	for _, bytes := range memory {
@@ -88,7 +88,7 @@ func (r *Run) keepValues() {
 
 // Next implements engine.Output.
 func (r *Run) Next() (step int64, tally bool) {
-	step = min(r.nextThermo, r.pulse.next)
+	step = r.nextThermo
 	for _, d := range r.Dumps {
 		step = min(step, d.next)
 	}
@@ -100,7 +100,7 @@ func (r *Run) Next() (step int64, tally bool) {
 }
 
 // Write implements engine.Output.
-func (r *Run) Write(rebuild func() error) error {
+func (r *Run) Write(watch bool, rebuild func() error) error {
 	step := r.Scope.Clock.Step
 	for _, d := range r.Dumps {
 		if d.next == step {
@@ -114,8 +114,10 @@ func (r *Run) Write(rebuild func() error) error {
 			return err
 		}
 	}
-	if err := r.watch(); err != nil {
-		return err
+	if watch {
+		if err := r.watch(); err != nil {
+			return err
+		}
 	}
 	for _, c := range r.Restarts {
 		if c.Next() != step {
@@ -131,12 +133,14 @@ func (r *Run) Write(rebuild func() error) error {
 	return nil
 }
 
+// HasNews implements engine.Output.
+func (r *Run) HasNews() bool {
+	return r.Pending() || slices.ContainsFunc(r.Dumps, func(d *Dump) bool { return d.file.ownErr() != nil })
+}
+
 func (r *Run) watch() error {
 	clock := r.Scope.Clock
-	if clock.Step < r.pulse.next {
-		return nil
-	}
-	r.pulse.advance(r.Scope.System)
+
 	for _, d := range r.Dumps { // the next frame may be hours away
 		if err := d.file.Err(); err != nil {
 			return err

@@ -44,7 +44,9 @@ func (h *History) bars() (bars []bar) {
 				b.Parts, total = append(b.Parts, part{name, seconds, total, seconds}), total+seconds
 			}
 		}
-		b.Total = fmt.Sprintf("%.4g s", total)
+		if b.Total = fmt.Sprintf("%.4g s", total); tasks.untimed {
+			b.Total += "; some runs were not timed by task, and count as Other"
+		}
 		bars, longest = append(bars, b), max(longest, total)
 	}
 	for _, b := range bars {

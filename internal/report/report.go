@@ -3,6 +3,7 @@ package report
 
 import (
 	"encoding/json"
+	"regexp"
 	"strings"
 
 	"github.com/lmp-go/lmp-go/gpuaccel"
@@ -59,6 +60,35 @@ type Tasks struct {
 	Output float64 `json:"output"`
 	Modify float64 `json:"modify"`
 	Other  float64 `json:"other"`
+
+	untimed bool
+}
+
+// MarshalJSON gives null for what was not timed.
+func (t Tasks) MarshalJSON() ([]byte, error) {
+	type plain Tasks
+	return marshalTimes(plain(t), t.untimed)
+}
+
+// MarshalJSON gives null for what was not timed.
+func (t DeviceTimes) MarshalJSON() ([]byte, error) {
+	type plain DeviceTimes
+	return marshalTimes(plain(t), t.untimed)
+}
+
+func marshalTimes(times any, untimed bool) ([]byte, error) {
+	text, err := json.Marshal(times)
+	if untimed {
+		text = regexp.MustCompile(`:[^,}]+`).ReplaceAll(text, []byte(":null"))
+	}
+	return text, err
+}
+
+// OnlyLoopTimed says that timer off or timer loop was in force.
+func (r *Run) OnlyLoopTimed() {
+	for k := range r.Ranks {
+		r.Ranks[k].Tasks.untimed, r.Ranks[k].DeviceTimes.untimed = true, true
+	}
 }
 
 // DeviceTimes are the rows of the GPU block.
@@ -69,6 +99,8 @@ type DeviceTimes struct {
 	NeighborBuild float64 `json:"neighbor_build"`
 	Force         float64 `json:"force_calc"`
 	LJ            float64 `json:"lj_calc"` // zero: the Gay-Berne kernel does its own sphere pairs
+
+	untimed bool
 }
 
 // message is what a rank tells the others.

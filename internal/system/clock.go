@@ -16,12 +16,12 @@ type Clock struct {
 
 // Run describes the present run, or the last one.
 type Run struct {
-	Number            int64 // counts the runs
-	Active            bool
-	Continued         bool // from a restart file of another run, with nothing changed: set-up must leave things as they are
-	First, Last       int64
-	RampFrom, RampTo  int64 // wider than First and Last with run start and stop
-	SetUpAt           time.Time
+	Number           int64 // counts the runs
+	Active           bool
+	Continued        bool // from a restart file of another run, with nothing changed: set-up must leave things as they are
+	First, Last      int64
+	RampFrom, RampTo int64 // wider than First and Last with run start and stop
+
 	Started           time.Time // zero during set-up
 	Builds, Dangerous int64
 }

@@ -19,20 +19,20 @@ func (s *System) CheckRoom(particles float64) error {
 	if !(particles <= ranks*atom.MaxParticles) {
 		return fmt.Errorf("%.3g particles are too many: the limit is %d for each rank", particles, atom.MaxParticles)
 	}
-	check := func(bytes float64, holder string, room int64) error {
+	check := func(bytes float64, room int64, complaint string) error {
 		if room = -s.Comm.Largest(-room); bytes <= float64(room) {
 			return nil
 		}
-		return fmt.Errorf("%.3g particles are too many: each rank needs over %.0f MB for them, and %s has %.0f MB",
-			particles, gpuaccel.Megabytes(int64(bytes)), holder, gpuaccel.Megabytes(room))
+		return fmt.Errorf("%.3g particles are too many: "+complaint, particles, gpuaccel.Megabytes(int64(bytes)), gpuaccel.Megabytes(room))
 	}
 	const copies = 2 // for as long as arrays grow, or the host is also the device
 	each := 4 * float64(s.Atoms.RecordWords(atom.Owned)) / ranks
 	held := int64(each * float64(s.Count))
-	if err := check(copies*each*particles, "its machine", min(machineMemory(), addressSpace()+held)); err != nil {
+	room := min(machineMemory(), addressSpace()+held)
+	if err := check(copies*each*particles, room, "each rank needs over %.0f MB for them, and its machine has %.0f MB"); err != nil {
 		return err
 	}
-	return check(each*particles, "its device", s.Atoms.Device().Capacity())
+	return check(each*particles, s.Atoms.Device().Capacity(), "out of device memory (each rank asked for %.4g MB of %.4g MB)")
 }
 
 // machineMemory allows for the limit of a container or a batch job.
