@@ -70,7 +70,7 @@ test-gpu: build
 go-test:
 	$(GO) test -count=1 -timeout 30m -tags '$(TAGS)' ./...
 	$(GO) test -count=1 ./mpi
-	CGO_CFLAGS=-O1 $(GO) test -count=1 -race -run BackgroundOutput ./internal/command
+	CGO_CFLAGS=-O1 $(GO) test -count=1 -race -run BackgroundOutput ./internal/interp
 
 bench: build
 	$(GO) run ./bench $(BENCH)

@@ -1,6 +1,6 @@
 // Package lmpgo runs simulations from a Go program, as LAMMPS's library interface does.
 //
-// A plain build has the host and OpenCL back ends. The build tags cuda and mpi add those, as docs/library.md describes.
+// A plain build has the host and OpenCL back ends. The build tags cuda and mpi add those: see docs/library.md.
 package lmpgo
 
 import (
@@ -14,9 +14,10 @@ import (
 	"sync"
 
 	"github.com/lmp-go/lmp-go/gpuaccel"
-	"github.com/lmp-go/lmp-go/internal/backend"
-	"github.com/lmp-go/lmp-go/internal/command"
-	"github.com/lmp-go/lmp-go/internal/output"
+	"github.com/lmp-go/lmp-go/internal/interp"
+	"github.com/lmp-go/lmp-go/internal/io/files"
+	"github.com/lmp-go/lmp-go/internal/io/logfile"
+	"github.com/lmp-go/lmp-go/internal/kernel/backend"
 	"github.com/lmp-go/lmp-go/mpi"
 )
 
@@ -26,6 +27,7 @@ type Options struct {
 	Precision string    // mixed, double or single
 	Threads   int       // on the host; zero for this process's share of the cores
 	Screen    io.Writer // gets rank 0's screen output. The log command opens a log file
+	Folder    string    // where relative names lead, until shell cd; empty for the process's working folder
 	// MPI joins the ranks that mpirun started, which must all make the same calls. A process can do that once.
 	MPI bool
 }
@@ -35,8 +37,8 @@ type Simulation struct {
 	turn    sync.Mutex
 	calls   chan func() // to the one thread that talks to CUDA and MPI; nil after Close
 	comm    *mpi.Comm
-	log     output.Log
-	session *command.Session
+	log     logfile.Log
+	session *interp.Session
 }
 
 // Start returns an empty simulation, which Close must end.
@@ -63,7 +65,8 @@ func (s *Simulation) start(o Options) (err error) {
 	} else if o.Threads < 0 {
 		return errors.New("the number of threads is negative")
 	}
-	if s.comm = mpi.Single(); o.MPI {
+	s.comm = mpi.Single()
+	if o.MPI {
 		if s.comm, err = mpi.Start(); err != nil {
 			return err
 		}
@@ -73,7 +76,13 @@ func (s *Simulation) start(o Options) (err error) {
 	}
 	request.Place = backend.Locate(s.comm)
 	request.Place.Threads = cmp.Or(o.Threads, request.Place.Threads)
-	s.session, err = command.NewSession(s.comm, &s.log, command.Options{Device: request})
+	disk := &files.Disk{}
+	if o.Folder != "" {
+		if err := s.comm.Agree(disk.Chdir(o.Folder)); err != nil {
+			return err
+		}
+	}
+	s.session, err = interp.NewSession(s.comm, &s.log, interp.Options{Device: request, Disk: disk})
 	return err
 }
 
@@ -120,19 +129,19 @@ func ask[T any](s *Simulation, question func(string) (T, error), name string) (a
 	return answer, err
 }
 
-// Thermo gives what a column of thermo output would: a keyword such as "pe" or "atoms", or a reference such as "c_msd[4]".
-// Energies and pressures need a run that ended on the present step, if only "run 0".
+// Thermo gives what a column of thermo output would: a keyword such as "pe" or "atoms", or a reference such as
+// "c_msd[4]". Energies and pressures need a run that ended on the present step, if only "run 0".
 func (s *Simulation) Thermo(keyword string) (float64, error) { return ask(s, s.session.Value, keyword) }
 
 // Variable evaluates a variable that holds one number.
 func (s *Simulation) Variable(name string) (float64, error) { return ask(s, s.session.Variable, name) }
 
-// Get returns a copy of an array, particle by particle in the order of IDs. A particle has three values of "x", "v", "f",
-// "image", "angmom", "torque" and "shape" (diameters), and four of "quat". Any other name is a column of dump custom,
-// such as "id", "type", "mass", "xu", "c_ID[2]" or "v_name", or the range "c_ID[*]".
+// Get returns a copy of an array, particle by particle in the order of IDs. A particle has three values of "x", "v",
+// "f", "image", "angmom", "torque" and "shape" (diameters), and four of "quat". Any other name is a column of dump
+// custom, such as "id", "type", "mass", "xu", "c_ID[2]" or "v_name", or the range "c_ID[*]".
 func (s *Simulation) Get(name string) ([]float64, error) { return ask(s, s.session.Array, name) }
 
-// Set replaces "x", "v", "image", "type", "q", "mass", "shape", "quat" or "angmom" by values that are laid out as Get's.
+// Set replaces "x", "v", "image", "type", "q", "mass", "shape", "quat" or "angmom" by values laid out as Get's.
 // After an error, nothing has changed.
 func (s *Simulation) Set(name string, values []float64) error {
 	return s.do(func() error { return s.session.SetArray(name, values) })

@@ -4,13 +4,14 @@ import (
 	"math"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
 
 	lmpgo "github.com/lmp-go/lmp-go"
-	"github.com/lmp-go/lmp-go/internal/testenv"
+	"github.com/lmp-go/lmp-go/internal/support/testenv"
 	"github.com/lmp-go/lmp-go/mpi"
 )
 
@@ -46,13 +47,15 @@ func checkArrays(t *testing.T, sim *lmpgo.Simulation) {
 		return values
 	}
 	ids, twice, x := get("id"), get("v_twice"), get("x")
-	if len(ids) != 63 || !slices.IsSorted(ids) || ids[1] != 3 || twice[62] != 128 || !slices.Equal(x[3:6], []float64{4, 0, 0}) || !slices.Equal(x, get("c_where[*]")) {
+	if len(ids) != 63 || !slices.IsSorted(ids) || ids[1] != 3 || twice[62] != 128 ||
+		!slices.Equal(x[3:6], []float64{4, 0, 0}) || !slices.Equal(x, get("c_where[*]")) {
 		t.Fatalf("IDs %v, twice %v, x %v", ids, twice, x)
 	}
 	for _, c := range []struct {
 		name string
 		last []float64
-	}{{"v", []float64{.1, .2, .3}}, {"image", []float64{1, -2, 0}}, {"type", []float64{2}}, {"mass", []float64{4}}, {"shape", []float64{1, 1.1, 1.2}},
+	}{{"v", []float64{.1, .2, .3}}, {"image", []float64{1, -2, 0}}, {"type", []float64{2}},
+		{"mass", []float64{4}}, {"shape", []float64{1, 1.1, 1.2}},
 		{"quat", []float64{0, 1, 0, 0}}, {"angmom", []float64{0, 0, .5}}, {"x", []float64{1, 1, 1}}} {
 		values := get(c.name)
 		copy(values[62*len(c.last):], c.last)
@@ -98,7 +101,8 @@ func TestUnderMPI(t *testing.T) {
 	if mpi.Library() == "none" {
 		testenv.Missing(t, "Open MPI")
 	}
-	command := exec.Command("mpirun", "--allow-run-as-root", "--oversubscribe", "--timeout", "120", "-np", "3", os.Args[0], "-test.run=UnderMPI")
+	command := exec.Command("mpirun", "--allow-run-as-root", "--oversubscribe", "--timeout", "120", "-np", "3",
+		os.Args[0], "-test.run=UnderMPI")
 	if out, err := command.CombinedOutput(); err != nil || strings.Count(string(out), "PASS") != 3 {
 		t.Fatalf("%v\n%s", err, out)
 	}
@@ -119,7 +123,7 @@ func TestErrorsAreReturned(t *testing.T) {
 		"attribute":                failure(sim.Get("bogus")),
 		"no box":                   failure(empty.Get("x")),
 		"cannot be set":            sim.Set("id", nil),
-		"with charges":             sim.Set("q", make([]float64, 63)),
+		"atom_style charge":        sim.Set("q", make([]float64, 63)),
 		"3 values for each of 63":  sim.Set("x", make([]float64, 63)),
 		"at index 62, is not a va": sim.Set("type", append(slices.Repeat([]float64{2}, 62), 3)),
 		"closed":                   failure(empty.Close(), empty.Run("")),
@@ -130,5 +134,37 @@ func TestErrorsAreReturned(t *testing.T) {
 	}
 	if types, err := sim.Get("type"); err != nil || types[0] != 1 || sim.Run("run 1") != nil {
 		t.Errorf("errors have left their mark: %v, %v", types, err)
+	}
+}
+
+func TestEachSimulationHasItsOwnFolderAndEnvironment(t *testing.T) {
+	t.Chdir(t.TempDir())
+	folder := t.TempDir()
+	moved, stays := started(t, lmpgo.Options{}), started(t, lmpgo.Options{})
+	placed := started(t, lmpgo.Options{Folder: folder})
+	testenv.Must(t, moved.Run("shell mkdir sub\nshell cd sub\nshell putenv LMP_GO_OWN=7"))
+	const writes = `log log
+variable own getenv LMP_GO_OWN
+print "[${own}]" file text
+dump 1 all atom 1 frames
+fix 2 all ave/time 1 1 1 c_thermo_temp file average
+restart 1 state
+run 1
+write_data data
+print "timestep 0.001" file more
+include more`
+	for where, sim := range map[string]*lmpgo.Simulation{"sub": moved, ".": stays, folder: placed} {
+		testenv.Must(t, sim.Run(writes))
+		for _, name := range []string{"log", "frames", "average", "state.1", "data"} {
+			_, err := os.Stat(filepath.Join(where, name))
+			testenv.Must(t, err)
+		}
+		text, err := os.ReadFile(filepath.Join(where, "text"))
+		if testenv.Must(t, err); (string(text) == "[7]\n") != (sim == moved) || os.Getenv("LMP_GO_OWN") != "" {
+			t.Errorf("in %s, the variable is %s", where, text)
+		}
+	}
+	if _, err := lmpgo.Start(lmpgo.Options{Folder: "absent"}); err == nil {
+		t.Error("a missing folder is accepted")
 	}
 }

@@ -1,6 +1,5 @@
 // The rotation of a solid ellipsoid.
-#ifndef ELLIPSOID_H
-#define ELLIPSOID_H
+#pragma once
 
 INLINE vec3 principal_inertia(real mass, vec3 semi_axes) {
   const vec3 s = mul3(semi_axes, semi_axes);
@@ -19,11 +18,9 @@ INLINE vec3 to_lab_axes(quat q, vec3 v) {
 
 INLINE vec3 inverse3(vec3 v) { return scale3(inv(v.x * v.y * v.z), make3(v.y * v.z, v.x * v.z, v.x * v.y)); }
 
-// Body x, y or z for 1 to 3. For any other number, the axis whose length differs most from the other two; z if none does.
+// Body x, y or z for 1 to 3. Otherwise the axis whose length differs most from the other two; z if none does.
 INLINE vec3 body_axis(vec3 shape, int axis) {
   const real yz = fabs(shape.y - shape.z), xz = fabs(shape.x - shape.z), xy = fabs(shape.x - shape.y);
   if (axis < 1 || axis > 3) axis = xy <= yz && xy <= xz ? 3 : xz <= yz ? 2 : 1;
   return make3(axis == 1, axis == 2, axis == 3);
 }
-
-#endif

@@ -5,7 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/lmp-go/lmp-go/gpuaccel"
-	"github.com/lmp-go/lmp-go/internal/raw"
+	"github.com/lmp-go/lmp-go/internal/support/raw"
 )
 
 // Scope says which particles have a field.
@@ -15,6 +15,7 @@ type Scope int
 const (
 	Owned     Scope = iota
 	AndGhosts       // also sent to ghosts when lists are built
+	EveryStep       // also sent to ghosts before every step's forces
 )
 
 // Field is one value for each particle, on the device and in a host copy. Either is brought up to
@@ -88,7 +89,7 @@ func (c *column) Unregister() {
 }
 
 // ShareWithGhosts widens the field's scope, from the next rebuild on.
-func (c *column) ShareWithGhosts() { c.scope = AndGhosts }
+func (c *column) ShareWithGhosts() { c.scope = max(c.scope, AndGhosts) }
 
 func (c *column) base() *column { return c }
 
@@ -153,8 +154,6 @@ func (f *Field[T]) take(rows []int32) {
 	old := f.Edit()
 	f.host = make([]T, len(rows)*f.count)
 	for i, row := range rows {
-		for k := range f.count {
-			f.host[i*f.count+k] = old[int(row)*f.count+k]
-		}
+		copy(f.host[i*f.count:], old[int(row)*f.count:][:f.count])
 	}
 }

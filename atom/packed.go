@@ -10,12 +10,12 @@ import (
 // Packed is the compact copy of positions and orientations that pair kernels read; see packed.h.
 type Packed struct {
 	Position, Orientation *gpuaccel.Buffer
-	Charge                *gpuaccel.Buffer
-	Scale                 *gpuaccel.Buffer // for pack_position
-	Frame                 *gpuaccel.Buffer // for separations
-	periods               geom.Vec3
-	reach                 float64
-	precision             gpuaccel.Precision
+	// Deprecated: they are for lmp-go's own kernels.
+	Charge, Scale *gpuaccel.Buffer // Scale is for pack_position
+	Frame         *gpuaccel.Buffer // for separations
+	periods       geom.Vec3
+	reach         float64
+	precision     gpuaccel.Precision
 }
 
 func newPacked(d *gpuaccel.Device) Packed {
@@ -43,8 +43,8 @@ func (s *Store) Pack(periods geom.Vec3, reach float64) {
 	if s.Charge != nil {
 		p.Charge.Reserve(n)
 	}
-	s.module.Kernel("pack").Launch(n, s.X.Device(), s.Type.Device(), s.Quat.Device(), p.Scale, p.Position, p.Orientation,
-		s.Charge.Device(), p.Charge)
+	d := s.OnDevice()
+	s.kernels.pack(n, d.X, d.Type, d.Quat, d.Scale, d.Position, d.Orientation, d.Charge, d.PackedCharge)
 }
 
 func (p *Packed) setFrame(periods geom.Vec3, reach float64, precision gpuaccel.Precision) {

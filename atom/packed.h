@@ -2,8 +2,7 @@
 //
 // With float pair arithmetic each coordinate is round(x / h) modulo 2^32, so the wrapped difference
 // of two is exact for any nearby pair, however large the box. In double they are plain coordinates.
-#ifndef PACKED_H
-#define PACKED_H
+#pragma once
 
 #if PRECISION == DOUBLE
 typedef pfloat4 Packed;
@@ -82,8 +81,8 @@ INLINE void splat_record(pfloat4 record, real out[4]) {
 // In float, `unit` is h. In double it is the period, or zero, and `inverse` is its inverse, or zero.
 typedef struct { vec3 unit, inverse; } Frame;
 
-INLINE Frame load_frame(GLOBAL const pfloat *frame) {
-  const Frame f = {{splat(frame[0]), splat(frame[1]), splat(frame[2])}, {splat(frame[3]), splat(frame[4]), splat(frame[5])}};
+INLINE Frame load_frame(GLOBAL const pfloat *v) {
+  const Frame f = {{splat(v[0]), splat(v[1]), splat(v[2])}, {splat(v[3]), splat(v[4]), splat(v[5])}};
   return f;
 }
 
@@ -112,7 +111,8 @@ INLINE vec3 separation(Packed own, GLOBAL const Packed *position, const int *j, 
   real other[4];
   gather_records(position, j, other);
   *type = (ints)other[3];
-  return mul3(frame->unit, make3(DIFFERENCE(other[0], own.x), DIFFERENCE(other[1], own.y), DIFFERENCE(other[2], own.z)));
+  const vec3 steps = make3(DIFFERENCE(other[0], own.x), DIFFERENCE(other[1], own.y), DIFFERENCE(other[2], own.z));
+  return mul3(frame->unit, steps);
 #else
   const Packed other = position[*j];
   *type = other.w;
@@ -121,5 +121,4 @@ INLINE vec3 separation(Packed own, GLOBAL const Packed *position, const int *j, 
 #endif
 }
 
-#endif
 #endif

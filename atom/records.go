@@ -4,13 +4,14 @@ import (
 	"slices"
 
 	"github.com/lmp-go/lmp-go/gpuaccel"
+	"github.com/lmp-go/lmp-go/internal/kernel"
 )
 
-// fieldsPerLaunch is the number of FIELD parameters in kernels.h.
-const fieldsPerLaunch = 8
+const fieldsPerLaunch = len(recordArgs{}.field)
 
 func (s *Store) fieldsOf(scope Scope) []anyField {
-	return slices.DeleteFunc(slices.Clone(s.fields), func(f anyField) bool { return f.base().scope < scope || f.base().width == 0 })
+	absent := func(f anyField) bool { return f.base().scope < scope || f.base().width == 0 }
+	return slices.DeleteFunc(slices.Clone(s.fields), absent)
 }
 
 func wordsOf(fields []anyField) (words int) {
@@ -35,19 +36,21 @@ type Rows struct {
 
 // WriteRecords copies particles into the records [begin, end).
 func (s *Store) WriteRecords(records *gpuaccel.Buffer, scope Scope, begin, end int, from Rows) {
-	s.copyRecords("write_records", records, scope, begin, end, from)
+	s.copyRecords(s.kernels.from(begin).writeRecords, records, scope, end, from)
 }
 
 // ReadRecords copies the records [begin, end) into particles.
 func (s *Store) ReadRecords(records *gpuaccel.Buffer, scope Scope, begin, end int, to Rows) {
-	s.copyRecords("read_records", records, scope, begin, end, to)
+	s.copyRecords(s.kernels.from(begin).readRecords, records, scope, end, to)
 }
 
-func (s *Store) copyRecords(kernel string, records *gpuaccel.Buffer, scope Scope, begin, end int, rows Rows) {
-	offset, stride := 0, s.RecordWords(scope)
+func (s *Store) copyRecords(launch func(int, recordArgs), records *gpuaccel.Buffer, scope Scope, end int, rows Rows) {
+	args := recordArgs{records: kernel.Ints{Buffer: records}, recordStride: s.RecordWords(scope), wordStride: 1,
+		index: kernel.Ints{Buffer: rows.Index}, first: rows.First}
 	for fields := range slices.Chunk(s.fieldsOf(scope), fieldsPerLaunch) {
-		s.module.Kernel(kernel).LaunchRange(begin, end, records, stride, 1, offset, rows.Index, rows.First, fieldArgs(fields))
-		offset += wordsOf(fields)
+		args.field = wordsIn(fields)
+		launch(end, args)
+		args.offset += wordsOf(fields)
 	}
 }
 
@@ -56,23 +59,21 @@ func (s *Store) Reorder(order *gpuaccel.Buffer, n int) {
 	for fields := range slices.Chunk(s.fieldsOf(Owned), fieldsPerLaunch) {
 		words := wordsOf(fields)
 		// Neighboring GPU threads should touch neighboring words; one host thread should.
-		layout := gpuaccel.Args{s.Scratch(gpuaccel.Int32, n*words), 1, n, 0}
+		args := recordArgs{records: kernel.Ints{Buffer: s.Scratch(gpuaccel.Int32, n*words)},
+			recordStride: 1, wordStride: n, index: kernel.Ints{Buffer: order}, field: wordsIn(fields)}
 		if s.device.Info().IsHost() {
-			layout[1], layout[2] = words, 1
+			args.recordStride, args.wordStride = words, 1
 		}
-		s.module.Kernel("write_records").Launch(n, layout, order, 0, fieldArgs(fields))
-		s.module.Kernel("read_records").Launch(n, layout, nil, 0, fieldArgs(fields))
+		s.kernels.writeRecords(n, args)
+		args.index = kernel.Ints{}
+		s.kernels.readRecords(n, args)
 	}
 	s.Resize(n, 0)
 }
 
-func fieldArgs(fields []anyField) gpuaccel.Args {
-	args := make(gpuaccel.Args, 0, 2*fieldsPerLaunch)
-	for _, f := range fields {
-		args = append(args, f.Device(), f.base().words())
-	}
-	for len(args) < cap(args) {
-		args = append(args, nil, 0)
+func wordsIn(fields []anyField) (args [fieldsPerLaunch]fieldArgs) {
+	for k, f := range fields {
+		args[k] = fieldArgs{kernel.IntsOf(f), f.base().words()}
 	}
 	return args
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/lmp-go/lmp-go/gpuaccel"
-	"github.com/lmp-go/lmp-go/internal/raw"
+	"github.com/lmp-go/lmp-go/internal/support/raw"
 )
 
 // SaveAs makes restart files hold the field, under a name that must never change.
@@ -20,10 +20,11 @@ type Saved struct {
 	Width      int
 	Read, Edit func() []byte
 	Resize     func(width int) // nil unless the field is a list
+	Device     func() *gpuaccel.Buffer
 }
 
 func (f *Field[T]) saved() Saved {
-	saved := Saved{Name: f.name, Element: f.element, Width: f.width,
+	saved := Saved{Name: f.name, Element: f.element, Width: f.width, Device: f.Device,
 		Read: func() []byte { return raw.Bytes(f.Read()) }, Edit: func() []byte { return raw.Bytes(f.Edit()) }}
 	if f.isList {
 		saved.Resize = f.Resize

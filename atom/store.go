@@ -2,10 +2,12 @@
 package atom
 
 import (
+	"math"
 	"sync"
 
 	"github.com/lmp-go/lmp-go/geom"
 	"github.com/lmp-go/lmp-go/gpuaccel"
+	"github.com/lmp-go/lmp-go/internal/kernel"
 )
 
 // MaxParticles is the most that one rank holds, ghosts included: kernels index fields with an int.
@@ -30,14 +32,14 @@ type Store struct {
 	// These are nil until AddMolecules.
 	Molecule *Field[int64]
 	Links    [3]*Field[int32] // a list each of bonds, angles and dihedrals
-	Special  *Field[int32]    // a list of 4 × (a near particle's ID less this one's) + the bonds between, padded with zeros
+	Special  *Field[int32]    // a zero-padded list of 4 × (a near particle's ID - this one's) + the bonds between
 
 	// SpecialPath is empty unless the box is so small that a near particle's nearest image may not be the bonded one.
 	// It then has the vector along the bonds for each entry of Special, as neighbor/filter.h reads it.
 	SpecialPath *Field[int32]
 
 	device        *gpuaccel.Device
-	module        *gpuaccel.Module
+	kernels       kernels
 	fields        []anyField
 	types         int
 	owned, ghosts int
@@ -50,7 +52,7 @@ type Store struct {
 
 // NewStore returns an empty store for particles of the given number of types.
 func NewStore(device *gpuaccel.Device, types int, ellipsoids bool) *Store {
-	s := &Store{device: device, module: device.Build(Programs()[0], nil), types: types,
+	s := &Store{device: device, kernels: kernelsOn(device), types: types,
 		scratch: device.NewBuffer(gpuaccel.Int32), packed: newPacked(device)}
 	s.X = Register(s, gpuaccel.Coord, AndGhosts, geom.Vec3{}).SaveAs("x") // first: ghost records start with it
 	s.V = Register(s, gpuaccel.Coord, Owned, geom.Vec3{}).SaveAs("v")
@@ -83,6 +85,22 @@ func (s *Store) AddMolecules() {
 
 // Device is where the particles live.
 func (s *Store) Device() *gpuaccel.Device { return s.device }
+
+// OnDevice has the store's own fields for lmp-go's kernels, as each one's Device gives it.
+func (s *Store) OnDevice() kernel.Particles {
+	coords, ints, p := kernel.CoordsOf, kernel.IntsOf, &s.packed
+	return kernel.Particles{
+		X: coords(s.X), V: coords(s.V), Mass: coords(s.Mass), Charge: coords(s.Charge),
+		Quat: coords(s.Quat), AngMom: coords(s.AngMom), Shape: coords(s.Shape),
+		Type: ints(s.Type), Groups: ints(s.Groups), Image: ints(s.Image),
+		Special: ints(s.Special), SpecialPath: ints(s.SpecialPath),
+		ID: kernel.Int64s{Buffer: s.ID.Device()}, Molecule: kernel.Int64s{Buffer: s.Molecule.Device()},
+		Force: kernel.PFloats{Buffer: s.Force.Device()}, Torque: kernel.PFloats{Buffer: s.Torque.Device()},
+		Position: kernel.PFloats{Buffer: p.Position}, Orientation: kernel.PFloats{Buffer: p.Orientation},
+		Frame: kernel.PFloats{Buffer: p.Frame}, PackedCharge: kernel.PFloats{Buffer: p.Charge},
+		Scale: kernel.Coords{Buffer: p.Scale},
+	}
+}
 
 // Types is the number of particle types.
 func (s *Store) Types() int { return s.types }
@@ -147,7 +165,7 @@ func (s *Store) DeviceChanged() {
 func (s *Store) Resize(owned, ghosts int) {
 	for _, f := range s.fields {
 		c, n := f.base(), owned
-		if c.scope == AndGhosts {
+		if c.scope >= AndGhosts {
 			n += ghosts
 		}
 		f.Device().Grow(n * c.width)
@@ -161,4 +179,20 @@ func (s *Store) Resize(owned, ghosts int) {
 func (s *Store) Scratch(element gpuaccel.Element, n int) *gpuaccel.Buffer {
 	s.scratch.Reserve(n * s.device.Precision().Size(element) / 4)
 	return s.scratch
+}
+
+// Extreme returns the ID of the particle with the longest vector, where one that is not a number is
+// longest of all. It is for messages. The function largest must reduce over the ranks.
+func (s *Store) Extreme(vectors *Field[geom.Vec3], largest func(int64) int64) (id int64) {
+	var longest int64 // as bits, which have the order of the lengths
+	for i, v := range vectors.Read() {
+		length, own := int64(math.Float64bits(math.Abs(v.Norm()))), s.ID.Read()[i]
+		if length > longest || length == longest && own > id {
+			longest, id = length, own
+		}
+	}
+	if largest(longest) != longest {
+		id = 0
+	}
+	return largest(id)
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/lmp-go/lmp-go/geom"
 	"github.com/lmp-go/lmp-go/gpuaccel"
 	"github.com/lmp-go/lmp-go/gpuaccel/host"
-	"github.com/lmp-go/lmp-go/internal/testenv"
+	"github.com/lmp-go/lmp-go/internal/support/testenv"
 )
 
 func Example() {
@@ -34,13 +34,16 @@ func TestEveryFieldFollowsItsParticle(t *testing.T) {
 		atoms.Extend(n)
 		rows := make([]int32, n-1)
 		for i := range n {
-			atoms.ID.Edit()[i], atoms.Quat.Edit()[i], extra.Edit()[i][4] = 1<<40+int64(i), geom.Quat{3: float64(i)}, int32(i)
+			atoms.ID.Edit()[i] = 1<<40 + int64(i)
+			atoms.Quat.Edit()[i] = geom.Quat{3: float64(i)}
+			extra.Edit()[i][4] = int32(i)
 			rows[i%len(rows)] = int32(i * 11 % n)
 		}
 		gpuaccel.Set(order, rows)
 		atoms.Reorder(order, len(rows))
 		for i, row := range rows {
-			if atoms.ID.Read()[i] != 1<<40+int64(row) || atoms.Quat.Read()[i][3] != float64(row) || extra.Read()[i][4] != row {
+			id, quat := atoms.ID.Read()[i], atoms.Quat.Read()[i]
+			if id != 1<<40+int64(row) || quat[3] != float64(row) || extra.Read()[i][4] != row {
 				t.Fatalf("place %d does not hold particle %d", i, row)
 			}
 		}

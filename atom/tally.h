@@ -1,6 +1,5 @@
 // A particle's share of one term of the energy and the virial.
-#ifndef TALLY_H
-#define TALLY_H
+#pragma once
 
 enum { TALLY_ENERGY = 0, TALLY_VIRIAL = 1, TALLY_COULOMB = 7, TALLY_WIDTH = 8 }; // the virial is xx, yy, zz, xy, xz, yz
 
@@ -11,6 +10,4 @@ INLINE void add_tally(GLOBAL pfloat *tallies, int i, real energy, vec3 r, vec3 f
   row[0] += energy, row[1] += r.x * f.x, row[2] += r.y * f.y, row[3] += r.z * f.z;
   row[4] += r.x * f.y, row[5] += r.x * f.z, row[6] += r.y * f.z;
 }
-#endif
-
 #endif

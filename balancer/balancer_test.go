@@ -32,7 +32,8 @@ type simulation struct {
 }
 
 func simulate(optional bool, noise float64, workers ...worker) *simulation {
-	return &simulation{Policy: balancer.NewPolicy(len(workers), optional), workers: workers, noise: noise, random: rand.New(rand.NewPCG(1, 2))}
+	policy := balancer.NewPolicy(len(workers), optional)
+	return &simulation{Policy: policy, workers: workers, noise: noise, random: rand.New(rand.NewPCG(1, 2))}
 }
 
 // run returns the mean time of a step without its noise, and the range of the first share.
@@ -50,7 +51,8 @@ func (s *simulation) run(steps int) (mean, swing float64) {
 				seconds[w] *= math.Exp(s.noise * s.random.NormFloat64())
 			}
 		}
-		if firstShares = append(firstShares, s.Shares()[0]); s.Shares()[0] == 1 {
+		firstShares = append(firstShares, s.Shares()[0])
+		if s.Shares()[0] == 1 {
 			overhead = 0
 		} else {
 			s.Observe(s.now+slowest, seconds, overhead)
@@ -72,7 +74,8 @@ func (s *simulation) best() float64 {
 func (s *simulation) expectBalance(t *testing.T, when string) {
 	t.Helper()
 	s.run(200)
-	if mean, swing := s.run(1000); mean > s.best()*(1.025+s.noise/2) || swing > 0.02+s.noise {
+	mean, swing := s.run(1000)
+	if mean > s.best()*(1.025+s.noise/2) || swing > 0.02+s.noise {
 		t.Errorf("%s: a step takes %.3g for a best of %.3g, and the share swings by %.3f", when, mean, s.best(), swing)
 	}
 }
@@ -107,10 +110,12 @@ func TestAHostThatCannotHelpRestsAndIsTriedAgain(t *testing.T) {
 	}{"slow": {worker{300, 0}, 0}, "far": {worker{5, 3}, 0}, "not worth the copies": {worker{10, 0}, 0.3}} {
 		s := simulate(true, 0.03, worker{1, 0}, c.host)
 		s.overhead = c.overhead
-		if s.run(200); s.Shares()[0] != 1 {
+		s.run(200)
+		if s.Shares()[0] != 1 {
 			t.Errorf("%s: the shares are %v", name, s.Shares())
 		}
-		if mean, _ := s.run(100_000); mean > 1.005 {
+		mean, _ := s.run(100_000)
+		if mean > 1.005 {
 			t.Errorf("%s: looking again costs %.2f%%", name, 100*(mean-1))
 		}
 		s.workers[1], s.overhead = worker{1, 0}, 0

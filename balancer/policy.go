@@ -33,7 +33,8 @@ type Policy struct {
 // NewPolicy starts with equal shares, and a small one for an optional last worker.
 func NewPolicy(workers int, lastIsOptional bool) *Policy {
 	p := &Policy{shares: slices.Repeat([]float64{1}, workers), optional: lastIsOptional, wokeAt: math.NaN()}
-	if p.adopt(p.shares); lastIsOptional {
+	p.adopt(p.shares)
+	if lastIsOptional {
 		p.setLast(probeShare)
 	}
 	return p
@@ -61,7 +62,8 @@ func (p *Policy) Observe(now float64, seconds []float64, overhead float64) {
 		p.samples[w] = append(p.samples[w], seconds[w])
 	}
 	last := len(seconds)
-	if p.samples[last] = append(p.samples[last], overhead); len(p.samples[last]) < window {
+	p.samples[last] = append(p.samples[last], overhead)
+	if len(p.samples[last]) < window {
 		return
 	}
 	latest := make([]float64, len(p.samples))

@@ -16,7 +16,8 @@ import (
 func main() {
 	program := pflag.String("program", "bin/lmp-go", "the lmp-go to time")
 	lammps := pflag.String("lammps", "", "a LAMMPS binary to run beside it")
-	groups := pflag.StringSlice("groups", nil, "the groups to run (default: those of the GPU if there is one, else those of the CPU)")
+	groups := pflag.StringSlice("groups", nil,
+		"the groups to run (default: those of the GPU if there is one, else those of the CPU)")
 	repeats := pflag.Int("repeats", 3, "runs of each trial")
 	out := pflag.String("out", "build/bench", "the folder for results.json and rates.png")
 	pflag.Parse()
@@ -58,7 +59,8 @@ func chooseTrials(program string, groups []string) ([]trial, error) {
 
 func benchmark(program, lammps, out string, groups []string, repeats int) (err error) {
 	var r runner
-	if r.program, err = locate(program); err == nil && lammps != "" {
+	r.program, err = locate(program)
+	if err == nil && lammps != "" {
 		r.lammps, err = locate(lammps)
 	}
 	if err != nil {

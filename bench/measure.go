@@ -14,7 +14,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/lmp-go/lmp-go/internal/report"
+	"github.com/lmp-go/lmp-go/internal/io/report"
 )
 
 //go:embed in.* data.*
@@ -54,12 +54,14 @@ func (r runner) execute(t trial, program, flags string) (float64, error) {
 	if err := os.WriteFile(filepath.Join(r.folder, "in"), []byte(text), 0o666); err != nil {
 		return 0, err
 	}
-	words := append([]string{program}, strings.Fields(fmt.Sprintf("-in in -log none -var n %d -var steps %d %s", t.Size, t.Steps, flags))...)
+	arguments := fmt.Sprintf("-in in -log none -var n %d -var steps %d %s", t.Size, t.Steps, flags)
+	words := append([]string{program}, strings.Fields(arguments)...)
 	if t.Ranks > 1 {
 		words = append([]string{"mpirun", "--oversubscribe", "-np", strconv.Itoa(t.Ranks)}, words...)
 	}
 	command := exec.Command(words[0], words[1:]...)
-	command.Dir, command.Env = r.folder, slices.Concat(os.Environ(), strings.Fields(t.Env), []string{"OMP_NUM_THREADS=1"})
+	command.Dir = r.folder
+	command.Env = slices.Concat(os.Environ(), strings.Fields(t.Env), []string{"OMP_NUM_THREADS=1"})
 	log, err := command.CombinedOutput()
 	if err != nil {
 		return 0, fmt.Errorf("%s: %w\n%s", strings.Join(words, " "), err, log)
@@ -67,7 +69,8 @@ func (r runner) execute(t trial, program, flags string) (float64, error) {
 	if err := checkEnergies(t.Input, string(log)); err != nil {
 		return 0, fmt.Errorf("%s: %w", strings.Join(words, " "), err)
 	}
-	loops := regexp.MustCompile(`Loop time of (\S+) on \d+ procs for (\d+) steps with (\d+) atoms`).FindAllStringSubmatch(string(log), -1)
+	summary := regexp.MustCompile(`Loop time of (\S+) on \d+ procs for (\d+) steps with (\d+) atoms`)
+	loops := summary.FindAllStringSubmatch(string(log), -1)
 	last := numbers(loops[len(loops)-1][1:])
 	return last[1] * last[2] / last[0], nil
 }
@@ -98,8 +101,11 @@ func checkEnergies(input, log string) error {
 		return errors.New("thermo rows are missing")
 	}
 	start, later, tolerance := energies(input)
-	if end := rows[len(rows)-1][total]; !(math.Abs(rows[0][pair]-start) < max(1e-5, -1e-5*start, map[string]float64{"water": 1e-4}[input]) && math.Abs(rows[1][total]-later) < tolerance && math.Abs(end-later) < 0.2) {
-		return fmt.Errorf("wrong energies: %g, %g and %g, for %g, %g and about the same", rows[0][pair], rows[1][total], end, start, later)
+	first, second, end := rows[0][pair], rows[1][total], rows[len(rows)-1][total]
+	rounding := max(1e-5, -1e-5*start, map[string]float64{"water": 1e-4}[input])
+	if !(math.Abs(first-start) < rounding && math.Abs(second-later) < tolerance && math.Abs(end-later) < 0.2) {
+		return fmt.Errorf("wrong energies: %g, %g and %g, for %g, %g and about the same",
+			first, second, end, start, later)
 	}
 	return nil
 }

@@ -23,7 +23,8 @@ func optional(format string, value float64) string {
 
 func printTable(out io.Writer, results []*result) error {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "Group\tInput\tParticles\tVariant\tM/s\tSpread\tRelative\tx LAMMPS\tB/particle\tSplit\tMax/mean\tHalo kB, messages")
+	fmt.Fprintln(table, "Group\tInput\tParticles\tVariant\tM/s\tSpread\tRelative\t"+
+		"x LAMMPS\tB/particle\tSplit\tMax/mean\tHalo kB, messages")
 	for _, r := range results {
 		var memory, split, most, bytes, messages float64
 		ranks := float64(len(r.Last.Ranks))
@@ -35,8 +36,9 @@ func printTable(out io.Writer, results []*result) error {
 		if r.LAMMPS > 0 {
 			speedup = r.Median / r.LAMMPS
 		}
-		fmt.Fprintf(table, "%s\t%s\t%d\t%s\t%.4g\t%.1f%%\t%s\t%s\t%.0f\t%.2f\t%.2f\t%s %s\n", r.Group, r.Input, r.Last.Atoms, cmp.Or(r.variant(), "-"),
-			r.Median/1e6, 100*r.Spread, optional("%.3f", r.Relative), optional("%.1f", speedup), memory/atoms, split, most*ranks/atoms,
+		fmt.Fprintf(table, "%s\t%s\t%d\t%s\t%.4g\t%.1f%%\t%s\t%s\t%.0f\t%.2f\t%.2f\t%s %s\n",
+			r.Group, r.Input, r.Last.Atoms, cmp.Or(r.variant(), "-"), r.Median/1e6, 100*r.Spread,
+			optional("%.3f", r.Relative), optional("%.1f", speedup), memory/atoms, split, most*ranks/atoms,
 			optional("%.0f", bytes/1e3/rankSteps), optional("%.1f", messages/rankSteps))
 	}
 	return table.Flush()
@@ -46,11 +48,11 @@ func printTable(out io.Writer, results []*result) error {
 func savePlot(path string, results []*result) error {
 	series := map[string]plotter.XYs{}
 	for _, r := range results {
-		if name := fmt.Sprint("in.", r.Input, ", ", r.Last.Backend, ", ", r.Last.Precision); !r.Compare && r.Ranks == 1 && r.Env == "" {
-			point := plotter.XY{X: float64(r.Last.Atoms), Y: r.Median / 1e6}
-			if !slices.ContainsFunc(series[name], func(p plotter.XY) bool { return p.X == point.X }) {
-				series[name] = append(series[name], point)
-			}
+		name := fmt.Sprint("in.", r.Input, ", ", r.Last.Backend, ", ", r.Last.Precision)
+		point := plotter.XY{X: float64(r.Last.Atoms), Y: r.Median / 1e6}
+		drawn := slices.ContainsFunc(series[name], func(p plotter.XY) bool { return p.X == point.X })
+		if !r.Compare && r.Ranks == 1 && r.Env == "" && !drawn {
+			series[name] = append(series[name], point)
 		}
 	}
 	if len(series) == 0 {
@@ -67,7 +69,8 @@ func savePlot(path string, results []*result) error {
 		return err
 	}
 	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
-		axis.Scale, axis.Tick.Marker, axis.Min, axis.Max = plot.LogScale{}, plot.LogTicks{Prec: -1}, axis.Min/2, axis.Max*2
+		axis.Scale, axis.Tick.Marker = plot.LogScale{}, plot.LogTicks{Prec: -1}
+		axis.Min, axis.Max = axis.Min/2, axis.Max*2
 	}
 	return p.Save(7*vg.Inch, 4.5*vg.Inch, path)
 }

@@ -1,6 +1,9 @@
 package geom
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Face is how one side of the box behaves, as its letter in the boundary command.
 type Face byte
@@ -51,14 +54,9 @@ func (b *Box) IsPeriodic(axis int) bool { return b.Faces[axis][0] == Periodic }
 
 // Shrinks reports whether any face follows the particles.
 func (b *Box) Shrinks() bool {
-	for _, faces := range b.Faces {
-		for _, face := range faces {
-			if face == Shrink || face == ShrinkWithStop {
-				return true
-			}
-		}
-	}
-	return false
+	return slices.ContainsFunc(b.Faces[:], func(faces [2]Face) bool {
+		return slices.Contains(faces[:], Shrink) || slices.Contains(faces[:], ShrinkWithStop)
+	})
 }
 
 // ShrinkWrap moves the faces that follow the particles, which lie between lo and hi.

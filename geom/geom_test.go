@@ -22,7 +22,8 @@ func Example() {
 
 func TestWrapInATiltedBoxIsUndoneByUnwrap(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
-	box := geom.Box{Lo: geom.Vec3{-1, 2, 3}, Hi: geom.Vec3{4, 9, 7}, Tilt: geom.Vec3{2, -1, 3}, Faces: periodic(), Dimension: 3}
+	lo, hi := geom.Vec3{-1, 2, 3}, geom.Vec3{4, 9, 7}
+	box := geom.Box{Lo: lo, Hi: hi, Tilt: geom.Vec3{2, -1, 3}, Faces: periodic(), Dimension: 3}
 	for range 200 {
 		x := geom.Vec3{random.NormFloat64(), random.NormFloat64(), random.NormFloat64()}.Scale(30)
 		wrapped, image := box.Wrap(x, geom.Image{})

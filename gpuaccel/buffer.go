@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/lmp-go/lmp-go/gpuaccel/internal/driver"
-	"github.com/lmp-go/lmp-go/internal/raw"
+	"github.com/lmp-go/lmp-go/internal/support/raw"
 )
 
 // Buffer is device memory. It starts empty, and kernels then see a null pointer.
@@ -25,10 +25,8 @@ func (d *Device) NewBuffer(element Element) *Buffer {
 // Len is the number of elements that there is room for.
 func (b *Buffer) Len() int { return b.length }
 
-func (b *Buffer) size() int { return b.device.precision.Size(b.element) }
-
 // ElementSize is in bytes.
-func (b *Buffer) ElementSize() int { return b.size() }
+func (b *Buffer) ElementSize() int { return b.device.precision.Size(b.element) }
 
 // Reserve makes room for n elements. If it has to grow the buffer, the contents are lost.
 func (b *Buffer) Reserve(n int) {
@@ -47,7 +45,7 @@ func (b *Buffer) Grow(n int) {
 	old := *b
 	b.allocate(b.withHeadroom(n))
 	if old.length > 0 {
-		b.device.try(func() error { return b.device.driver.Copy(b.memory, old.memory, old.length*b.size()) })
+		b.device.try(func() error { return b.device.driver.Copy(b.memory, old.memory, old.length*b.ElementSize()) })
 		old.Free()
 	}
 }
@@ -56,7 +54,7 @@ func (b *Buffer) Grow(n int) {
 func (b *Buffer) withHeadroom(n int) int { return max(n, b.length+b.length/8) }
 
 func (b *Buffer) allocate(n int) {
-	d, bytes := b.device, n*b.size()
+	d, bytes := b.device, n*b.ElementSize()
 	b.memory, b.length = 0, 0
 	d.try(func() error {
 		memory, err := driver.Memory(0), ErrOutOfMemory
@@ -89,10 +87,40 @@ func (b *Buffer) Free() {
 		b.device.driver.(driver.Sharer).Release(b.memory)
 	} else if b.length > 0 {
 		b.device.driver.Free(b.memory)
-		b.device.counters.Memory -= int64(b.length * b.size())
+		b.device.counters.Memory -= int64(b.length * b.ElementSize())
 	}
 	delete(b.device.buffers, b)
 	b.memory, b.length, b.imported = 0, 0, false
+}
+
+// Export returns a handle by which another process on the same device can Import the buffer. It
+// returns nil if the back end or the system does not allow that.
+func (b *Buffer) Export() []byte {
+	sharer, ok := b.device.driver.(driver.Sharer)
+	if !ok || b.length == 0 {
+		return nil
+	}
+	handle, err := sharer.Export(b.memory)
+	if err != nil {
+		return nil
+	}
+	return handle
+}
+
+// Import maps another process's buffer, for kernels to read, or returns nil if it cannot. Free the
+// result before the owner frees the original.
+func (d *Device) Import(handle []byte) *Buffer {
+	sharer, ok := d.driver.(driver.Sharer)
+	if !ok || len(handle) == 0 {
+		return nil
+	}
+	memory, err := sharer.Import(handle)
+	if err != nil {
+		return nil
+	}
+	b := &Buffer{device: d, memory: memory, imported: true}
+	d.buffers[b] = struct{}{}
+	return b
 }
 
 // Megabytes converts as LAMMPS does, by 2^20.
@@ -105,7 +133,7 @@ type Number interface{ int32 | int64 | float64 }
 func Set[T Number](b *Buffer, values []T) {
 	b.Reserve(len(values))
 	bytes := raw.Bytes(values)
-	if reals, ok := any(values).([]float64); ok && b.size() == 4 {
+	if reals, ok := any(values).([]float64); ok && b.ElementSize() == 4 {
 		bytes = raw.Bytes(convert(make([]float32, len(reals)), reals))
 	}
 	b.upload(0, bytes, false)
@@ -113,7 +141,7 @@ func Set[T Number](b *Buffer, values []T) {
 
 // Get waits for the queue, and fills values from b, starting at element first.
 func Get[T Number](values []T, b *Buffer, first int) error {
-	if reals, ok := any(values).([]float64); ok && b.size() == 4 {
+	if reals, ok := any(values).([]float64); ok && b.ElementSize() == 4 {
 		narrow := make([]float32, len(reals))
 		b.download(raw.Bytes(narrow), first, false)
 		err := b.device.Wait()
@@ -138,26 +166,22 @@ func (b *Buffer) Send(pinned []byte) { b.upload(0, pinned, true) }
 func (b *Buffer) Fetch(pinned []byte) { b.download(pinned, 0, true) }
 
 func (b *Buffer) upload(first int, bytes []byte, pinned bool) {
-	if b.startTransfer(first, bytes) {
-		b.device.fail(b.device.driver.Upload(b.memory, first*b.size(), bytes, pinned))
-	}
+	b.transfer(first, bytes, func(at int) error { return b.device.driver.Upload(b.memory, at, bytes, pinned) })
 }
 
 func (b *Buffer) download(bytes []byte, first int, pinned bool) {
-	if b.startTransfer(first, bytes) {
-		b.device.fail(b.device.driver.Download(bytes, b.memory, first*b.size(), pinned))
-	}
+	b.transfer(first, bytes, func(at int) error { return b.device.driver.Download(bytes, b.memory, at, pinned) })
 }
 
-func (b *Buffer) startTransfer(first int, bytes []byte) bool {
+func (b *Buffer) transfer(first int, bytes []byte, queue func(at int) error) {
 	if b.device.err != nil || len(bytes) == 0 {
-		return false
+		return
 	}
-	if len(bytes) > (b.length-first)*b.size() {
+	if len(bytes) > (b.length-first)*b.ElementSize() {
 		panic(fmt.Sprintf("gpuaccel: transfer of %d bytes at element %d of %d", len(bytes), first, b.length))
 	}
 	b.device.counters.Transferred += int64(len(bytes))
-	return true
+	b.device.fail(queue(first * b.ElementSize()))
 }
 
 // Pinned is host memory that the device can copy to and from while the host goes on.

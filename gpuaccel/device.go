@@ -106,6 +106,9 @@ func (d *Device) Precision() Precision { return d.precision }
 // Counters returns the device's running totals.
 func (d *Device) Counters() Counters { return d.counters }
 
+// Capacity is the most memory that the device will allocate, in bytes.
+func (d *Device) Capacity() int64 { return d.capacity }
+
 // Err returns the first failure so far, without waiting.
 func (d *Device) Err() error { return d.err }
 
@@ -160,23 +163,17 @@ func (d *Device) NewEvent() *Event {
 }
 
 // Record puts the event at the end of the queue, and starts the work before it.
-func (e *Event) Record() {
-	if e.device.err == nil {
-		e.device.fail(e.event.Record())
-	}
-}
+func (e *Event) Record() { e.device.try(func() error { return e.event.Record() }) }
 
 // Wait returns when the work before the event is done. Later work goes on meanwhile.
 func (e *Event) Wait() error {
-	if e.device.err == nil {
-		e.device.fail(e.event.Wait())
-	}
+	e.device.try(func() error { return e.event.Wait() })
 	return e.device.err
 }
 
 // SecondsSince is the device's time between two events. It waits for this one, the later.
 func (e *Event) SecondsSince(earlier *Event) float64 {
-	if e.Wait() != nil {
+	if err := e.Wait(); err != nil {
 		return 0
 	}
 	seconds, err := e.event.SecondsSince(earlier.event)

@@ -12,7 +12,7 @@ import (
 
 	"github.com/lmp-go/lmp-go/gpuaccel"
 	"github.com/lmp-go/lmp-go/gpuaccel/host"
-	"github.com/lmp-go/lmp-go/internal/testenv"
+	"github.com/lmp-go/lmp-go/internal/support/testenv"
 )
 
 func Example() {
@@ -38,7 +38,8 @@ func TestScanAndReduce(t *testing.T) {
 				sums[i+1] = sums[i] + counts[i]
 				reals[i], reals[n+i] = float64(counts[i]), -1-float64(counts[i])
 			}
-			ints, table := d.NewBuffer(gpuaccel.Int32), gpuaccel.Columns{Buffer: d.NewBuffer(gpuaccel.PFloat), Element: gpuaccel.PFloat, Columns: 2, Rows: n}
+			ints, floats := d.NewBuffer(gpuaccel.Int32), d.NewBuffer(gpuaccel.PFloat)
+			table := gpuaccel.Columns{Buffer: floats, Element: gpuaccel.PFloat, Columns: 2, Rows: n}
 			gpuaccel.Set(ints, counts)
 			gpuaccel.Set(table.Buffer, reals)
 			d.Scan(ints, n)
@@ -49,7 +50,9 @@ func TestScanAndReduce(t *testing.T) {
 			total, _ := d.Sum(table)
 			most, err := d.Max(table)
 			testenv.Must(t, err)
-			if want := []float64{float64(sums[n]), -float64(n) - float64(sums[n]), slices.Max(reals[:n]), slices.Max(reals[n:])}; !slices.Equal(append(total, most...), want) {
+			sum := float64(sums[n])
+			want := []float64{sum, -float64(n) - sum, slices.Max(reals[:n]), slices.Max(reals[n:])}
+			if !slices.Equal(append(total, most...), want) {
 				t.Errorf("%d rows: sums %v and maxima %v, want %v", n, total, most, want)
 			}
 		}
@@ -73,7 +76,8 @@ func TestRunningOutOfMemoryStopsLaterWork(t *testing.T) {
 		b := d.NewBuffer(gpuaccel.Int32)
 		b.Reserve(1 << 50)
 		d.Clear(b, 100)
-		if err := d.Wait(); !errors.Is(err, gpuaccel.ErrOutOfMemory) {
+		err := d.Wait()
+		if !errors.Is(err, gpuaccel.ErrOutOfMemory) {
 			t.Errorf("got %v", err)
 		}
 	}, gpuaccel.Mixed)
@@ -85,8 +89,10 @@ func TestFailedBuildShowsTheLog(t *testing.T) {
 			return // its kernels were compiled with the test
 		}
 		broken := gpuaccel.Programs()[0]
-		broken.Name, broken.Headers = "broken", []fs.FS{fstest.MapFS{broken.Main: {Data: []byte("void f() { no_such_name; }\n")}}}
-		if d.Build(broken, nil); d.Err() == nil || !strings.Contains(d.Err().Error(), "no_such_name") {
+		headers := fstest.MapFS{broken.Main: {Data: []byte("void f() { no_such_name; }\n")}}
+		broken.Name, broken.Headers = "broken", []fs.FS{headers}
+		d.Build(broken, nil)
+		if d.Err() == nil || !strings.Contains(d.Err().Error(), "no_such_name") {
 			t.Errorf("got %v", d.Err())
 		}
 	}, gpuaccel.Mixed)
@@ -95,7 +101,8 @@ func TestFailedBuildShowsTheLog(t *testing.T) {
 func TestDeviceWithoutFloat64NamesTheRemedy(t *testing.T) {
 	info := host.Describe(1)
 	info.Float64 = false
-	if _, err := host.Open(info, gpuaccel.Mixed); err == nil || !strings.Contains(err.Error(), "--precision single") {
+	_, err := host.Open(info, gpuaccel.Mixed)
+	if err == nil || !strings.Contains(err.Error(), "--precision single") {
 		t.Errorf("got %v", err)
 	}
 	testenv.Open(t, info, gpuaccel.Single)

@@ -24,7 +24,7 @@ func NewLink(from, to *Device) *Link {
 func (l *Link) Start(source *Buffer, first, n int) {
 	l.source, l.first, l.n = source, first, n
 	if !l.direct {
-		source.download(l.staging.Bytes(n*source.size()), first, true)
+		source.download(l.staging.Bytes(n*source.ElementSize()), first, true)
 	}
 	l.ready.Record()
 }
@@ -37,13 +37,12 @@ func (l *Link) Finish(destination *Buffer) error {
 	if err := l.Wait(); err != nil || l.n == 0 {
 		return err
 	}
-	size := l.source.size()
+	size := l.source.ElementSize()
 	if !l.direct {
-		destination.upload(l.first*size/destination.size(), l.staging.Bytes(l.n*size), true)
+		destination.upload(l.first*size/destination.ElementSize(), l.staging.Bytes(l.n*size), true)
 		return l.to.err
 	}
-	l.to.try(func() error {
-		return l.to.driver.(driver.Peer).CopyFrom(l.source.device.driver, destination.memory, l.source.memory, l.first*size, l.n*size)
-	})
+	peer, from := l.to.driver.(driver.Peer), l.source.device.driver
+	l.to.try(func() error { return peer.CopyFrom(from, destination.memory, l.source.memory, l.first*size, l.n*size) })
 	return l.to.err
 }

@@ -1,37 +1,19 @@
 package gpuaccel
 
-/*
-#include "host_unit.h"
-extern const HostUnit primitives_mixed, primitives_double, primitives_single;
-*/
-import "C"
-
 import (
-	"embed"
-	"io/fs"
 	"math"
-	"unsafe"
 
 	"github.com/lmp-go/lmp-go/gpuaccel/internal/driver"
 )
 
-//go:embed kernels.h
-var headers embed.FS
-
-// Programs returns the package's kernels.
-func Programs() []Program {
-	return []Program{{Name: "primitives", Main: "kernels.h", Headers: []fs.FS{headers}, Units: []unsafe.Pointer{
-		unsafe.Pointer(&C.primitives_mixed), unsafe.Pointer(&C.primitives_double), unsafe.Pointer(&C.primitives_single)}}}
-}
-
 type primitives struct {
-	*Module
+	kernels
 	groupSize      int
 	sums, partials *Buffer
 }
 
 func newPrimitives(d *Device) primitives {
-	p := primitives{Module: d.Build(Programs()[0], nil), groupSize: driver.GroupSize,
+	p := primitives{kernels: kernelsOn(d), groupSize: driver.GroupSize,
 		sums: d.NewBuffer(Int32), partials: d.NewBuffer(Coord)}
 	if d.info.IsHost() {
 		p.groupSize = 1
@@ -47,12 +29,12 @@ func cut(n, most int) (span, spans int) {
 }
 
 // Clear zeroes the first n elements of b.
-func (d *Device) Clear(b *Buffer, n int) { d.clearWords(b, n*b.size()/4, 1<<30) }
+func (d *Device) Clear(b *Buffer, n int) { d.clearWords(b, n*b.ElementSize()/4, 1<<30) }
 
 // clearWords works in pieces, since a buffer may have more words than a launch has indices.
 func (d *Device) clearWords(b *Buffer, words, pieceWords int) {
 	for piece := 0; piece*pieceWords < words; piece++ {
-		d.primitives.Kernel("clear_words").Launch(min(pieceWords, words-piece*pieceWords), b, piece, pieceWords)
+		d.primitives.clearWords(min(pieceWords, words-piece*pieceWords), b, piece, pieceWords)
 	}
 }
 
@@ -62,8 +44,8 @@ func (d *Device) Scan(b *Buffer, n int) {
 	p := &d.primitives
 	span, spans := cut(n+1, mostSpans)
 	p.sums.Reserve(mostSpans)
-	p.Kernel("sum_spans").Launch((spans-1)*p.groupSize, b, n+1, span, p.sums)
-	p.Kernel("scan_spans").Launch(spans*p.groupSize, b, n+1, span, p.sums)
+	p.sumSpans((spans-1)*p.groupSize, b, n+1, span, p.sums)
+	p.scanSpans(spans*p.groupSize, b, n+1, span, p.sums)
 }
 
 // Columns is a table of reals in a buffer, one column after another.
@@ -74,15 +56,17 @@ type Columns struct {
 	ByRow         bool // one row after another instead
 }
 
-func (t Columns) args(span, spans int) Args {
-	args := Args{t.Buffer, nil, t.Rows, span, spans, t.Rows, 1}
+// reduce queues an operation over each span of each column.
+func (p *primitives) reduce(t Columns, span, spans, operation int, results *Buffer) {
+	wide, narrow, columnStride, rowStride := t.Buffer, (*Buffer)(nil), t.Rows, 1
 	if t.Element == PFloat {
-		args[0], args[1] = nil, t.Buffer
+		wide, narrow = nil, wide
 	}
 	if t.ByRow {
-		args[5], args[6] = 1, t.Columns
+		columnStride, rowStride = 1, t.Columns
 	}
-	return args
+	threads := spans * t.Columns * p.groupSize
+	p.reduceSpans(threads, wide, narrow, t.Rows, span, spans, columnStride, rowStride, operation, results)
 }
 
 // GroupSize is the number of threads that FOR_EACH_GROUP gives each group.
@@ -91,7 +75,7 @@ func (d *Device) GroupSize() int { return d.primitives.groupSize }
 // SumInto queues the sum of each column of a short table, into Coords.
 func (d *Device) SumInto(totals *Buffer, table Columns) {
 	totals.Reserve(table.Columns)
-	d.primitives.Kernel("reduce_spans").Launch(table.Columns*d.GroupSize(), table.args(table.Rows, 1), 0, totals)
+	d.primitives.reduce(table, table.Rows, 1, 0, totals)
 }
 
 // Sum waits for the queue and returns the sum of each column, added in a fixed order.
@@ -104,12 +88,12 @@ func (d *Device) Max(table Columns) ([]float64, error) {
 	return d.reduce(table, 1, math.Inf(-1), math.Max)
 }
 
-func (d *Device) reduce(table Columns, operation int, start float64, combine func(a, b float64) float64) ([]float64, error) {
+func (d *Device) reduce(table Columns, op int, start float64, combine func(a, b float64) float64) ([]float64, error) {
 	p := &d.primitives
 	span, spans := cut(table.Rows, 128)
 	partials := make([]float64, spans*table.Columns)
 	p.partials.Reserve(len(partials))
-	p.Kernel("reduce_spans").Launch(len(partials)*p.groupSize, table.args(span, spans), operation, p.partials)
+	p.reduce(table, span, spans, op, p.partials)
 	err := Get(partials, p.partials, 0)
 	results := make([]float64, table.Columns)
 	for c := range results {

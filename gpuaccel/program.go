@@ -1,10 +1,6 @@
 package gpuaccel
 
-/*
-#cgo CFLAGS: -O3 -I${SRCDIR}/../internal/dialect
-#cgo LDFLAGS: -lm
-#include "host_unit.h"
-*/
+// #include "host_unit.h"
 import "C"
 
 import (
@@ -17,7 +13,7 @@ import (
 	"unsafe"
 
 	"github.com/lmp-go/lmp-go/gpuaccel/internal/driver"
-	"github.com/lmp-go/lmp-go/internal/dialect"
+	"github.com/lmp-go/lmp-go/internal/kernel/dialect"
 )
 
 // Program is a package's kernels: their source for GPUs, and their compiled form for the host.
@@ -38,11 +34,14 @@ func (p Program) Source(precision Precision, macros Macros) (string, error) {
 	for _, name := range slices.Sorted(maps.Keys(macros)) {
 		fmt.Fprintf(&text, "#define %s %d\n", name, macros[name])
 	}
-	err := p.inline(&text, p.Main)
+	err := p.inline(&text, p.Main, map[string]bool{})
 	return text.String(), err
 }
 
-func (p Program) inline(text *strings.Builder, name string) error {
+func (p Program) inline(text *strings.Builder, name string, done map[string]bool) error {
+	if done[name] {
+		return nil
+	}
 	for _, headers := range append([]fs.FS{dialect.Headers}, p.Headers...) {
 		source, err := fs.ReadFile(headers, name)
 		if err != nil {
@@ -50,9 +49,11 @@ func (p Program) inline(text *strings.Builder, name string) error {
 		}
 		for line := range strings.Lines(string(source)) {
 			included, ok := strings.CutPrefix(strings.TrimSpace(line), `#include "`)
-			if !ok {
+			if line == "#pragma once\n" {
+				done[name] = true
+			} else if !ok {
 				text.WriteString(line)
-			} else if err := p.inline(text, strings.TrimSuffix(included, `"`)); err != nil {
+			} else if err := p.inline(text, strings.TrimSuffix(included, `"`), done); err != nil {
 				return err
 			}
 		}
@@ -73,7 +74,8 @@ func (p Program) hostKernels(precision Precision, simd SIMD) map[string]driver.H
 	count := (uintptr(unsafe.Pointer(best.last)) - uintptr(unsafe.Pointer(best.first))) / C.sizeof_HostKernel
 	kernels := map[string]driver.HostKernel{}
 	for _, k := range unsafe.Slice(best.first, count) {
-		kernels[C.GoString(k.name)] = driver.HostKernel{Parameters: C.GoString(k.parameters), Entry: unsafe.Pointer(k.run)}
+		name, parameters := C.GoString(k.name), C.GoString(k.parameters)
+		kernels[name] = driver.HostKernel{Parameters: parameters, Entry: unsafe.Pointer(k.run)}
 	}
 	return kernels
 }
@@ -106,7 +108,8 @@ func (d *Device) BuildIn(precision Precision, p Program, macros Macros) *Module 
 	if m := d.modules[key]; m != nil {
 		return m
 	}
-	m := &Module{device: d, precision: precision, host: p.hostKernels(precision, d.info.SIMD), kernels: map[string]*Kernel{}}
+	host := p.hostKernels(precision, d.info.SIMD)
+	m := &Module{device: d, precision: precision, host: host, kernels: map[string]*Kernel{}}
 	d.try(func() (err error) {
 		text := func() (string, error) { return p.Source(precision, macros) }
 		if m.built, err = d.driver.Build(driver.Source{Text: text, Kernels: m.host}); err != nil {
@@ -129,7 +132,8 @@ func (m *Module) Kernel(name string) *Kernel {
 	k := &Kernel{device: m.device, name: name, single: m.precision == Single}
 	var sizes []int
 	// The host's form of each parameter says what every back end expects there.
-	for _, match := range regexp.MustCompile(`->buffer|_Generic\(\((\w+)\)`).FindAllStringSubmatch(m.host[name].Parameters, -1) {
+	parameter := regexp.MustCompile(`->buffer|_Generic\(\((\w+)\)`)
+	for _, match := range parameter.FindAllStringSubmatch(m.host[name].Parameters, -1) {
 		switch match[1] {
 		case "":
 			k.kinds, sizes = append(k.kinds, bufferArgument), append(sizes, 8)

@@ -8,7 +8,7 @@ import (
 
 	"github.com/lmp-go/lmp-go/gpuaccel"
 	"github.com/lmp-go/lmp-go/gpuaccel/internal/driver"
-	"github.com/lmp-go/lmp-go/internal/testenv"
+	"github.com/lmp-go/lmp-go/internal/support/testenv"
 )
 
 // counter is a driver that only counts the indices of its launches.
@@ -53,7 +53,8 @@ func TestLaunchesPast32BitsFail(t *testing.T) {
 func TestTalliesOfTheMostParticlesAreCleared(t *testing.T) {
 	const reals = 8 * 500_000_000
 	launched, d := openCounter(t)
-	if d.Clear(d.NewBuffer(gpuaccel.PFloat), reals); d.Err() != nil || launched.indices != 2*reals {
+	d.Clear(d.NewBuffer(gpuaccel.PFloat), reals)
+	if d.Err() != nil || launched.indices != 2*reals {
 		t.Errorf("cleared %d words: %v", launched.indices, d.Err())
 	}
 }

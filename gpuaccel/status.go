@@ -1,6 +1,6 @@
 package gpuaccel
 
-import "github.com/lmp-go/lmp-go/internal/raw"
+import "github.com/lmp-go/lmp-go/internal/support/raw"
 
 // Stage orders the kernels of one step, for halting.
 type Stage int
@@ -66,7 +66,7 @@ func (d *Device) NewStatus() *Status {
 // Restart clears any halt, forgets requested reports, and starts a batch at the given step.
 func (s *Status) Restart(step int) {
 	s.batch, s.step, s.received = step, step, s.requested
-	s.device.primitives.Kernel("restart_status").Launch(1, s.buffer, step*int(stagesPerStep))
+	s.device.primitives.restartStatus(1, s.buffer, step*int(stagesPerStep))
 }
 
 // Resume clears any halt, and stays at the same step.
@@ -80,7 +80,7 @@ func (s *Status) Step() int { return s.step }
 
 // EndBatch starts a new batch at the present step.
 func (s *Status) EndBatch() {
-	s.device.primitives.Kernel("advance_status").Launch(1, s.buffer, (s.step-s.batch)*int(stagesPerStep))
+	s.device.primitives.advanceStatus(1, s.buffer, (s.step-s.batch)*int(stagesPerStep))
 	s.batch = s.step
 }
 

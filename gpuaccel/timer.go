@@ -55,7 +55,7 @@ func (t *Timer) Enter(phase Phase) {
 		next = mark{tag: t.tag}
 	}
 	last := len(t.marks) - 1
-	if last < 0 && next.phase == Untimed || last >= 0 && t.marks[last].phase == Untimed && next.phase == Untimed {
+	if next.phase == Untimed && (last < 0 || t.marks[last].phase == Untimed) {
 		return
 	}
 	if n := len(t.spare); n > 0 {
@@ -88,7 +88,10 @@ func (t *Timer) Take() PhaseTimes {
 }
 
 func (t *Timer) settle(n int) {
-	if n <= 0 || t.marks[n].event.Wait() != nil {
+	if n <= 0 {
+		return
+	}
+	if err := t.marks[n].event.Wait(); err != nil {
 		return
 	}
 	for i, m := range t.marks[:n] {

@@ -10,7 +10,8 @@ func TestABuildWithoutMPIRefusesSeveralRanks(t *testing.T) {
 		t.Error("each of two ranks would run the whole job")
 	}
 	t.Setenv("OMPI_COMM_WORLD_SIZE", "1")
-	if comm, err := Start(); err != nil || comm.Size() != 1 {
+	comm, err := Start()
+	if err != nil || comm.Size() != 1 {
 		t.Errorf("one rank gives %v", err)
 	}
 }

@@ -6,9 +6,10 @@ package mpi
 
 import (
 	"errors"
+	"slices"
 	"time"
 
-	"github.com/lmp-go/lmp-go/internal/raw"
+	"github.com/lmp-go/lmp-go/internal/support/raw"
 )
 
 type operation int
@@ -121,8 +122,8 @@ func (c *Comm) Broadcast(data []byte, root int) []byte {
 	return data
 }
 
-// Transpose takes a number for each rank, and returns the number that each rank had for this one.
-func (c *Comm) Transpose(counts []int64) []int64 {
+// Alltoall takes a number for each rank, and returns the number that each rank had for this one.
+func (c *Comm) Alltoall(counts []int64) []int64 {
 	received := append([]int64(nil), counts...)
 	c.withOthers(1, func() { c.transport.transpose(received, counts) })
 	return received
@@ -142,7 +143,7 @@ func (c *Comm) Deliver(outgoing [][]byte) [][]byte {
 	}
 	incoming := make([][]byte, c.size)
 	var sends, receives []Message
-	for rank, length := range c.Transpose(lengths) {
+	for rank, length := range c.Alltoall(lengths) {
 		if rank == c.rank {
 			incoming[rank] = outgoing[rank]
 			continue
@@ -154,13 +155,9 @@ func (c *Comm) Deliver(outgoing [][]byte) [][]byte {
 	return incoming
 }
 
-// Gather returns every rank's data, by rank. It is for small things.
-func (c *Comm) Gather(data []byte) [][]byte {
-	outgoing := make([][]byte, c.size)
-	for rank := range outgoing {
-		outgoing[rank] = data
-	}
-	return c.Deliver(outgoing)
+// Allgather returns every rank's data, by rank. It is for small things.
+func (c *Comm) Allgather(data []byte) [][]byte {
+	return c.Deliver(slices.Repeat([][]byte{data}, c.size))
 }
 
 // Agree returns the error of the lowest rank that has one.
@@ -170,11 +167,13 @@ func (c *Comm) Agree(err error) error {
 	if err != nil {
 		claim, text = int64(c.size-c.rank), []byte(err.Error())
 	}
-	if claim = c.Largest(claim); claim == 0 {
+	claim = c.Largest(claim)
+	if claim == 0 {
 		return nil
 	}
 	root := c.size - int(claim)
-	if text = c.Broadcast(text, root); root == c.rank {
+	text = c.Broadcast(text, root)
+	if root == c.rank {
 		return err
 	}
 	return errors.New(string(text))

@@ -24,8 +24,9 @@ typedef struct { void *data; int bytes, rank, send; } Piece;
 static void exchange(const Piece *piece, int count) {
 	MPI_Request *request = malloc(count * sizeof *request);
 	for (int k = 0; k < count; k++) {
-		if (piece[k].send) MPI_Isend(piece[k].data, piece[k].bytes, MPI_BYTE, piece[k].rank, DATA_TAG, MPI_COMM_WORLD, &request[k]);
-		else MPI_Irecv(piece[k].data, piece[k].bytes, MPI_BYTE, piece[k].rank, DATA_TAG, MPI_COMM_WORLD, &request[k]);
+		const Piece p = piece[k];
+		if (p.send) MPI_Isend(p.data, p.bytes, MPI_BYTE, p.rank, DATA_TAG, MPI_COMM_WORLD, &request[k]);
+		else MPI_Irecv(p.data, p.bytes, MPI_BYTE, p.rank, DATA_TAG, MPI_COMM_WORLD, &request[k]);
 	}
 	MPI_Waitall(count, request, MPI_STATUSES_IGNORE);
 	free(request);
@@ -66,7 +67,7 @@ import (
 
 	gompi "github.com/sbromberger/gompi"
 
-	"github.com/lmp-go/lmp-go/internal/raw"
+	"github.com/lmp-go/lmp-go/internal/support/raw"
 )
 
 // MPI counts bytes in an int.
@@ -88,16 +89,19 @@ func Start() (*Comm, error) {
 		return Single(), nil
 	}
 	var started C.int
-	if C.MPI_Initialized(&started); started != 0 {
+	C.MPI_Initialized(&started)
+	if started != 0 {
 		return nil, errors.New("MPI can be started only once in a process")
 	}
 	runtime.LockOSThread()
-	if C.start() != C.MPI_SUCCESS {
+	code := C.start()
+	if code != C.MPI_SUCCESS {
 		return nil, errors.New("MPI failed to start")
 	}
 	w := world{gompi.NewCommunicator(nil), &staging{}}
 	if w.Size() == 1 && launchedRanks() > 1 {
-		return nil, errors.New("the launcher does not belong to " + Library() + ", so every rank would run the whole job")
+		return nil, errors.New("the launcher does not belong to " + Library() +
+			", so every rank would run the whole job")
 	}
 	return &Comm{rank: w.Rank(), size: w.Size(), transport: w}, nil
 }

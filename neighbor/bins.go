@@ -1,50 +1,49 @@
 package neighbor
 
-import "github.com/lmp-go/lmp-go/gpuaccel"
+import "github.com/lmp-go/lmp-go/internal/kernel"
 
 // bins groups particles by cell.
 type bins struct {
-	device                    *gpuaccel.Device
-	module                    *gpuaccel.Module
-	cell, slot, start, member *gpuaccel.Buffer
-	binned, binnedType        *gpuaccel.Buffer
+	memory                    *kernel.Memory
+	kernels                   kernels
+	cell, slot, start, member kernel.Ints
+	binned, binnedType        kernel.Ints
 	binnedStride              int
 }
 
-func newBins(d *gpuaccel.Device) *bins {
-	ints := func() *gpuaccel.Buffer { return d.NewBuffer(gpuaccel.Int32) }
-	return &bins{device: d, module: d.Build(binsProgram(), nil),
-		cell: ints(), slot: ints(), start: ints(), member: ints(), binned: ints(), binnedType: ints()}
+func newBins(m *kernel.Memory) *bins {
+	return &bins{memory: m, kernels: kernelsOn(m.Device),
+		cell: m.Ints(), slot: m.Ints(), start: m.Ints(), member: m.Ints(), binned: m.Ints(), binnedType: m.Ints()}
 }
 
-// fill returns CELL_PARAMETERS. After it, slot is free for another use.
-func (b *bins) fill(g grid, x *gpuaccel.Buffer, n int, zone *gpuaccel.Buffer, zones int) gpuaccel.Args {
+// fill leaves slot free for another use.
+func (b *bins) fill(g grid, x kernel.Coords, n int, zone kernel.Ints, zones int) cellArgs {
 	cells := zones * g.size()
 	b.cell.Reserve(n)
 	b.slot.Reserve(n)
 	b.member.Reserve(n)
 	b.start.Reserve(cells + 1)
-	b.device.Clear(b.start, cells+1)
-	b.module.Kernel("count_cells").Launch(n, g.placeArgs(x), g.args(), zone, b.cell, b.slot, b.start)
-	b.device.Scan(b.start, cells)
-	b.module.Kernel("fill_cells").Launch(n, b.cell, b.slot, b.start, b.member)
-	return gpuaccel.Args{b.cell, b.start, b.member}
+	b.memory.Device.Clear(b.start.Buffer, cells+1)
+	b.kernels.countCells(n, g.placeArgs(x), g.gridArgs, zone, b.cell, b.slot, b.start)
+	b.memory.Device.Scan(b.start.Buffer, cells)
+	b.kernels.fillCells(n, b.cell, b.slot, b.start, b.member)
+	return cellArgs{b.cell, b.start, b.member}
 }
 
 // order returns the indices of the particles by (zone, cell, ID).
-func (b *bins) order(g grid, x, id *gpuaccel.Buffer, n int, zone *gpuaccel.Buffer, zones int) *gpuaccel.Buffer {
-	b.module.Kernel("order_by_id").Launch(n, b.fill(g, x, n, zone, zones), id, b.slot)
+func (b *bins) order(g grid, p kernel.Particles, n int, zone kernel.Ints, zones int) kernel.Ints {
+	cells := b.fill(g, p.X, n, zone, zones)
+	b.kernels.orderByID(n, cells, p.ID, b.slot)
 	return b.slot
 }
 
-// arrange bins the particles for a search, and returns its arguments from cell_start to binned_at.
-func (b *bins) arrange(g grid, p particles, types int) gpuaccel.Args {
+// arrange bins the particles for a search. Each one's place among them is then in slot.
+func (b *bins) arrange(g grid, p particles, types int) {
 	b.binnedStride = p.all + 128 // batches of candidates run past the end
 	b.binned.Reserve(4 * b.binnedStride)
 	if types > 1 {
 		b.binnedType.Reserve(b.binnedStride)
 	}
-	binned := gpuaccel.Args{b.binned, b.binnedStride, b.binnedType, b.slot}
-	b.module.Kernel("write_binned").Launch(p.all, b.fill(g, p.x, p.all, nil, 1), g.placeArgs(p.x), p.types, binned)
-	return gpuaccel.Args{b.start, binned}
+	cells := b.fill(g, p.x, p.all, kernel.Ints{}, 1)
+	b.kernels.writeBinned(p.all, cells, g.placeArgs(p.x), p.types, b.binned, b.binnedStride, b.binnedType, b.slot)
 }

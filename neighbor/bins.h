@@ -1,10 +1,7 @@
 // A counting sort by cell. Atomics hand out the slots, so a last pass puts each cell in a fixed order.
-#include "dialect.h"
 #include "grid.h"
 
-#define PLACE_PARAMETERS                                                       \
-  IN(coord, x) VAL(coord, origin_x) VAL(coord, origin_y) VAL(coord, origin_z)  \
-  VAL(coord, scale_x) VAL(coord, scale_y) VAL(coord, scale_z)
+#define PLACE_PARAMETERS IN(coord, x) VAL3(origin) VAL3(scale)
 #define PLACE(i, axis, k) ((int)nearest_int64((x[3 * (i) + k] - origin_##axis) * scale_##axis))
 #define CELL(i, axis, k) stored_cell(PLACE(i, axis, k), cells_##axis, stored_##axis)
 

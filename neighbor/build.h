@@ -31,8 +31,8 @@ typedef struct {
 } Axis;
 
 INLINE Axis view_axis(int place, int cells, int stored, float period) {
-  const Axis a = {stored_cell(place, cells, stored), stored, (float)((unsigned)place * (unsigned)cells) * 2.3283064e-10f,
-                  period / cells, cells / period};
+  const Axis a = {stored_cell(place, cells, stored), stored,
+                  (float)((unsigned)place * (unsigned)cells) * 2.3283064e-10f, period / cells, cells / period};
   return a;
 }
 
@@ -69,7 +69,8 @@ typedef struct {
 } Candidate;
 
 #define CANDIDATE(k) load_candidate(binned, binned_stride, MANY_TYPES ? binned_type : 0, k, last, own)
-INLINE Candidate load_candidate(GLOBAL const int *binned, int binned_stride, GLOBAL const int *binned_type, int k, int last, index4 own) {
+INLINE Candidate load_candidate(GLOBAL const int *binned, int binned_stride, GLOBAL const int *binned_type,
+                                int k, int last, index4 own) {
   Candidate c;
 #if ON_HOST
 #define CANDIDATE_BATCH 1
@@ -81,7 +82,8 @@ INLINE Candidate load_candidate(GLOBAL const int *binned, int binned_stride, GLO
 #else
 #define CANDIDATE_BATCH 4
   const index4 other = ((GLOBAL const index4 *)binned)[k];
-  c.steps = make3(WRAPPED_DIFFERENCE(other.x, own.x), WRAPPED_DIFFERENCE(other.y, own.y), WRAPPED_DIFFERENCE(other.z, own.z));
+  c.steps = make3(WRAPPED_DIFFERENCE(other.x, own.x), WRAPPED_DIFFERENCE(other.y, own.y),
+                  WRAPPED_DIFFERENCE(other.z, own.z));
   c.index[0] = other.w;
   c.exists = k < last;
   c.type = binned_type && c.exists ? binned_type[k] : 0;
@@ -91,7 +93,7 @@ INLINE Candidate load_candidate(GLOBAL const int *binned, int binned_stride, GLO
 
 // Cells are thin along x and stored x fastest, so the candidates of each (y, z) are one run of
 // binned particles, or two where it wraps, trimmed to the sphere.
-KERNEL(search, BUILD_PARAMETERS GRID_PARAMETERS VAL(coord, period_x) VAL(coord, period_y) VAL(coord, period_z)
+KERNEL(search, BUILD_PARAMETERS GRID_PARAMETERS VAL3(period)
                IN(int, cell_start) IN(int, binned) VAL(int, binned_stride) IN(int, binned_type) IN(int, binned_at)
                IN(pfloat, radii2) IN(pfloat, reaches) VAL(int, types))
   RETURN_IF_HALTED();

@@ -2,6 +2,7 @@ package neighbor
 
 import (
 	"github.com/lmp-go/lmp-go/gpuaccel"
+	"github.com/lmp-go/lmp-go/internal/kernel"
 )
 
 // Rule says which pairs an Exclusion covers.
@@ -48,7 +49,7 @@ func (l *List) configureFilter() {
 		for _, e := range l.options.Filter.Exclusions {
 			rules = append(rules, int32(e.Rule), e.A, e.B)
 		}
-		gpuaccel.Set(l.rules, rules)
+		l.rules.Set(rules)
 	}
 	if molecules {
 		a.Molecule.ShareWithGhosts()
@@ -64,13 +65,9 @@ func (l *List) filter(begin, end int, space Space, status *gpuaccel.Status) {
 	if !groups && !specials {
 		return
 	}
-	count, drop, mark, wraps := 0, 0, 0, 0
-	var paths *gpuaccel.Buffer
+	count, drop, mark := 0, 0, 0
 	if specials {
 		count = a.Special.Count()
-	}
-	if specials && a.SpecialPath.Count() > 0 {
-		paths = a.SpecialPath.Device()
 	}
 	for k := range space.Repeats {
 		if f.Drop[k] {
@@ -78,11 +75,10 @@ func (l *List) filter(begin, end int, space Space, status *gpuaccel.Status) {
 		} else if f.Mark[k] {
 			mark |= 2 << k
 		}
-		if space.Wraps[k] {
-			wraps |= 1 << k
-		}
 	}
-	l.rows.bins.module.Kernel("filter_rows").LaunchRange(begin*l.Lanes(), end*l.Lanes(), l.rows.sliceStart, l.rows.entries, l.rows.counts, l.Lanes(),
-		l.rules, len(f.Exclusions), a.Groups.Device(), a.Molecule.Device(), a.ID.Device(), a.Special.Device(), count, drop, mark,
-		paths, a.X.Device(), space.Repeats[0], space.Repeats[1], space.Repeats[2], wraps, a.Ghosts() > 0, status.At(gpuaccel.Listing))
+	p, r := a.OnDevice(), l.rows
+	paths := p.SpecialPath.When(specials && a.SpecialPath.Count() > 0)
+	r.bins.kernels.from(begin*r.lanes).filterRows(end*r.lanes, r.sliceStart, r.entries, r.counts, r.lanes,
+		l.rules, len(f.Exclusions), p.Groups, p.Molecule, p.ID, p.Special, count, drop, mark,
+		paths, p.X, space.Repeats, kernel.Bits(space.Wraps[:]...), a.Ghosts() > 0, kernel.At(status, gpuaccel.Listing))
 }

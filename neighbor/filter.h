@@ -18,10 +18,10 @@ INLINE int is_other_image(real apart, real length, int wraps, int path, int axis
 
 // A rule is its kind and two groups. `drop` and `mark` have bits 1 to 3 for pairs so many bonds apart.
 // Only one image of a partner is special: the one at the end of its path, or without `paths` the nearest.
-KERNEL(filter_rows, IN(int, slice_start) OUT(int, entries) OUT(int, counts) VAL(int, lanes) IN(int, rules) VAL(int, rule_count)
-                    IN(int, groups) IN(int64, molecule) IN(int64, id) IN(int, special) VAL(int, specials) VAL(int, drop) VAL(int, mark)
-                    IN(int, paths) IN(coord, x) VAL(coord, length_x) VAL(coord, length_y) VAL(coord, length_z) VAL(int, wraps)
-                    VAL(int, has_ghosts) STATUS_PARAMETERS)
+KERNEL(filter_rows, IN(int, slice_start) OUT(int, entries) OUT(int, counts) VAL(int, lanes)
+                    IN(int, rules) VAL(int, rule_count) IN(int, groups) IN(int64, molecule)
+                    IN(int64, id) IN(int, special) VAL(int, specials) VAL(int, drop) VAL(int, mark)
+                    IN(int, paths) IN(coord, x) VAL3(length) VAL(int, wraps) FLAG(has_ghosts) STATUS_PARAMETERS)
   RETURN_IF_HALTED();
   FOR_EACH(t) {
     const int i = t / lanes;
@@ -33,7 +33,8 @@ KERNEL(filter_rows, IN(int, slice_start) OUT(int, entries) OUT(int, counts) VAL(
     for (int k = 0; k < count; k++) {
       if (k % 4 == 0 && rule_count == 0) { // most entries are of other molecules, and four loads can wait together
         int near = 0;
-        UNROLL for (int n = 0; n < 4; n++) near |= (uint64)(id[ENTRY(k + n)] - id[i] + widest_gap) <= (uint64)(2 * widest_gap);
+        UNROLL for (int n = 0; n < 4; n++)
+          near |= (uint64)(id[ENTRY(k + n)] - id[i] + widest_gap) <= (uint64)(2 * widest_gap);
         if (!near) {
           k += 3;
           continue;

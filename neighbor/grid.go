@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/lmp-go/lmp-go/geom"
-	"github.com/lmp-go/lmp-go/gpuaccel"
+	"github.com/lmp-go/lmp-go/internal/kernel"
 )
 
 // Space is an upright box around all of a rank's particles, ghosts included.
@@ -29,7 +29,7 @@ func (s Space) Periods() (periods geom.Vec3) {
 // grid is described in grid.h.
 type grid struct {
 	origin, period geom.Vec3
-	cells, stored  [3]int
+	gridArgs
 }
 
 // cellsPerRadius is finer along x, where cells cost nothing to visit.
@@ -65,12 +65,6 @@ func (g grid) size() int { return g.stored[0] * g.stored[1] * g.stored[2] }
 // resolution bounds the error of a distance between places.
 func (g grid) resolution() float64 { return 2 * g.period.Norm() / math.Exp2(32) }
 
-// args are GRID_PARAMETERS.
-func (g grid) args() gpuaccel.Args {
-	return gpuaccel.Args{g.cells[0], g.cells[1], g.cells[2], g.stored[0], g.stored[1], g.stored[2]}
-}
-
-// placeArgs are PLACE_PARAMETERS.
-func (g grid) placeArgs(x *gpuaccel.Buffer) gpuaccel.Args {
-	return gpuaccel.Args{x, g.origin[0], g.origin[1], g.origin[2], 0x1p32 / g.period[0], 0x1p32 / g.period[1], 0x1p32 / g.period[2]}
+func (g grid) placeArgs(x kernel.Coords) placeArgs {
+	return placeArgs{x, g.origin, geom.Vec3{0x1p32 / g.period[0], 0x1p32 / g.period[1], 0x1p32 / g.period[2]}}
 }

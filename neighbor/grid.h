@@ -1,8 +1,7 @@
 // A point's place in the grid is its coordinate in units of 2^-32 of the grid's period, so every
 // axis wraps and no value is out of range. Cell c of an axis is stored at c modulo `stored`, which
 // bounds the memory of a huge, nearly empty box.
-#ifndef GRID_H
-#define GRID_H
+#pragma once
 
 #define GRID_PARAMETERS \
   VAL(int, cells_x) VAL(int, cells_y) VAL(int, cells_z) VAL(int, stored_x) VAL(int, stored_y) VAL(int, stored_z)
@@ -18,6 +17,4 @@ INLINE int stored_cell(int place, int cells, int stored) {
 #define BINNED(word, k) binned[(int64)(word) * binned_stride + (k)]
 #else
 #define BINNED(word, k) binned[4 * (k) + (word)]
-#endif
-
 #endif

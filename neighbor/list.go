@@ -7,7 +7,7 @@ import (
 
 	"github.com/lmp-go/lmp-go/atom"
 	"github.com/lmp-go/lmp-go/gpuaccel"
-	"github.com/lmp-go/lmp-go/internal/raw"
+	"github.com/lmp-go/lmp-go/internal/kernel"
 )
 
 // Options shape a list.
@@ -54,14 +54,15 @@ type List struct {
 	rows    *rows
 	remote  *remoteRows
 	near    nearRows
-	built   *gpuaccel.Buffer
-	rules   *gpuaccel.Buffer
+	built   kernel.Coords
+	rules   kernel.Ints
 }
 
 // NewList returns a list that Configure must prepare.
 func NewList(atoms *atom.Store) *List {
-	return &List{atoms: atoms, near: newNearRows(atoms.Device()), built: atoms.Device().NewBuffer(gpuaccel.Coord),
-		rules: atoms.Device().NewBuffer(gpuaccel.Int32)}
+	m := &kernel.Memory{Device: atoms.Device()}
+	near := nearRows{entries: m.Ints(), counts: m.Ints(), positions: m.PFloats(), radii2: m.PFloats()}
+	return &List{atoms: atoms, near: near, built: m.Coords(), rules: m.Ints()}
 }
 
 // Configure sets the options for the next builds.
@@ -74,9 +75,7 @@ func (l *List) Configure(o Options) {
 		o.Timer = d.NewTimer()
 	}
 	if l.rows == nil || o.Lanes != l.options.Lanes || o.Radius() != l.radius {
-		if l.rows != nil {
-			l.rows.free()
-		}
+		l.Free()
 		l.rows = newRows(d, l.atoms.Types(), o.Lanes)
 	}
 	if o.Builder != nil && l.remote == nil {
@@ -90,7 +89,7 @@ func (l *List) Configure(o Options) {
 // Free empties the list, which Configure must then prepare again.
 func (l *List) Free() {
 	if l.rows != nil {
-		l.rows.free()
+		l.rows.memory.Free()
 	}
 	l.rows = nil
 	l.near.free()
@@ -108,7 +107,8 @@ func (l *List) Reach(space Space) float64 {
 }
 
 func (l *List) particles() particles {
-	return particles{l.atoms.X.Device(), l.atoms.Type.Device(), l.atoms.Len(), l.atoms.Len() + l.atoms.Ghosts(), 0, l.atoms.Len()}
+	p, owned := l.atoms.OnDevice(), l.atoms.Len()
+	return particles{p.X, p.Type, owned, owned + l.atoms.Ghosts(), 0, owned}
 }
 
 // Zones splits the owned particles for Sort.
@@ -122,12 +122,13 @@ type Zones struct {
 // zone it waits for the device, and returns where the second starts; otherwise 0.
 func (l *List) Sort(space Space, zones Zones) (secondZone int, err error) {
 	g, b := newGrid(space, l.Reach(space), zones.Kept), l.rows.bins
-	l.atoms.Reorder(b.order(g, l.atoms.X.Device(), l.atoms.ID.Device(), l.atoms.Len(), zones.Of, zones.Count), zones.Kept)
+	order := b.order(g, l.atoms.OnDevice(), l.atoms.Len(), kernel.Ints{Buffer: zones.Of}, zones.Count)
+	l.atoms.Reorder(order.Buffer, zones.Kept)
 	if zones.Count == 1 {
 		return 0, nil
 	}
 	var start [1]int32
-	err = gpuaccel.Get(start[:], b.start, g.size())
+	err = gpuaccel.Get(start[:], b.start.Buffer, g.size())
 	return int(start[0]), err
 }
 
@@ -171,43 +172,30 @@ func (l *List) prepare(r *rows, space Space) grid {
 func (l *List) finish() {
 	if n := 3 * l.particles().all; l.options.Watch {
 		l.built.Reserve(n)
-		l.rows.bins.module.Kernel("copy_coords").Launch(n, l.built, l.atoms.X.Device())
+		l.rows.bins.kernels.copyCoords(n, l.built, l.atoms.OnDevice().X)
 	}
 	l.near.reserve(l.rows, l.atoms.Len())
 }
 
 // Built holds the positions at the last build, ghosts included, if the options say Watch.
-func (l *List) Built() *gpuaccel.Buffer { return l.built }
+func (l *List) Built() *gpuaccel.Buffer { return l.built.Buffer }
 
-// Args are LIST_PARAMETERS and NEAR_PARAMETERS.
-func (l *List) Args() gpuaccel.Args {
-	near := gpuaccel.Args{l.near.entries, l.near.counts}
-	if !l.near.current {
-		near = gpuaccel.Args{nil, nil}
-	}
-	return gpuaccel.Args{l.rows.sliceStart, l.rows.entries, l.rows.counts, l.near.share, near}
+// Rows are the full list and the pruned one, for lmp-go's kernels.
+func (l *List) Rows() (kernel.List, kernel.Near) {
+	r, near := l.rows, &l.near
+	return kernel.List{SliceStart: r.sliceStart, Entries: r.entries, Counts: r.counts, NearShare: near.share},
+		kernel.Near{NearEntries: near.entries.When(near.current), NearCounts: near.counts.When(near.current)}
 }
 
-// Motion returns MOTION_PARAMETERS, given a status's. With check, a particle that has gone half the
-// skin halts that status.
-func (l *List) Motion(check bool, at gpuaccel.Args) gpuaccel.Args {
-	var types, built *gpuaccel.Buffer
-	if l.atoms.Types() > 1 {
-		types = l.atoms.Type.Device()
+// Watch is for lmp-go's kernels that move particles. It says which skins they check: that of the list, whose
+// end halts the status, and that of the pruned list.
+func (l *List) Watch(full, near bool, at kernel.Status) kernel.Motion {
+	p := l.atoms.OnDevice()
+	return kernel.Motion{
+		Position: p.Position, Orientation: p.Orientation, Scale: p.Scale, Type: p.Type.When(l.atoms.Types() > 1),
+		Built: l.built.When(full), RebuildLimit2: l.options.Skin * l.options.Skin / 4,
+		Pruned: l.near.positions.When(near), PruneLimit2: l.near.skin * l.near.skin / 4, Status: at,
 	}
-	if check {
-		built = l.built
-	}
-	packed := l.atoms.Packed()
-	return gpuaccel.Args{packed.Position, packed.Orientation, packed.Scale, types, built, l.options.Skin * l.options.Skin / 4,
-		l.near.positions, l.near.skin * l.near.skin / 4, at}
-}
-
-// UnwatchedMotion is Motion for a caller that watches both skins itself.
-func (l *List) UnwatchedMotion(at gpuaccel.Args) gpuaccel.Args {
-	args := l.Motion(false, at)
-	args[6] = nil // the positions at the last pruning
-	return args
 }
 
 // Skins returns those of the list and of the pruned list.
@@ -215,13 +203,9 @@ func (l *List) Skins() (full, near float64) { return l.options.Skin, l.near.skin
 
 // Entries waits for the device and returns the length of all rows together.
 func (l *List) Entries() (total int64, err error) {
-	counts := make([]int32, l.atoms.Len()*l.rows.lanes)
-	err = gpuaccel.Get(counts, l.rows.counts, 0)
+	counts, err := l.rows.counts.Read(l.atoms.Len() * l.rows.lanes)
 	for _, count := range counts {
 		total += int64(count)
 	}
 	return total, err
 }
-
-// floatBits lets float32 tables pass through an int buffer, whatever the device's precision.
-func floatBits(values []float32) []int32 { return raw.View[int32](values) }

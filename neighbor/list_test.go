@@ -11,7 +11,8 @@ import (
 	"github.com/lmp-go/lmp-go/geom"
 	"github.com/lmp-go/lmp-go/gpuaccel"
 	"github.com/lmp-go/lmp-go/gpuaccel/host"
-	"github.com/lmp-go/lmp-go/internal/testenv"
+	"github.com/lmp-go/lmp-go/internal/kernel"
+	"github.com/lmp-go/lmp-go/internal/support/testenv"
 )
 
 func Example() {
@@ -25,7 +26,8 @@ func Example() {
 	copy(atoms.X.Edit(), []geom.Vec3{{0.5, 0, 0}, {5, 0, 0}, {9.5, 0, 0}})
 	list := NewList(atoms)
 	list.Configure(Options{Cutoffs: []float64{2.5}, Skin: 0.3})
-	if err := list.Build(Space{Hi: geom.Vec3{10, 10, 10}, Wraps: [3]bool{true, true, true}}, device.NewStatus()); err != nil {
+	space := Space{Hi: geom.Vec3{10, 10, 10}, Wraps: [3]bool{true, true, true}}
+	if err := list.Build(space, device.NewStatus()); err != nil {
 		panic(err)
 	}
 	fmt.Println(list.Entries())
@@ -52,11 +54,11 @@ func newScene(d *gpuaccel.Device, seed uint64, n int, space Space, fill geom.Vec
 }
 
 // read decodes the rows of each particle.
-func (s scene) read(t *testing.T, entryBuffer, countBuffer *gpuaccel.Buffer, share int) [][]int {
+func (s scene) read(t *testing.T, entryBuffer, countBuffer kernel.Ints, share int) [][]int {
 	t.Helper()
-	get := func(b *gpuaccel.Buffer) []int32 {
-		values := make([]int32, b.Len())
-		testenv.Must(t, gpuaccel.Get(values, b, 0))
+	get := func(b kernel.Ints) []int32 {
+		values, err := b.Read(b.Len())
+		testenv.Must(t, err)
 		return values
 	}
 	r, starts, entries, counts := s.rows, get(s.rows.sliceStart), get(entryBuffer), get(countBuffer)
@@ -96,7 +98,9 @@ func (s scene) compare(t *testing.T, lists [][]int, skin float64) {
 }
 
 func TestListsMatchABruteForceSearch(t *testing.T) {
-	all, cube := [3]bool{true, true, true}, geom.Vec3{9, 9, 9}
+	all, onlyX := [3]bool{true, true, true}, [3]bool{true, false, false}
+	cube, column, huge := geom.Vec3{9, 9, 9}, geom.Vec3{4.7, 4.7, 30}, geom.Vec3{1e5, 1e5, 1e5}
+	offset := geom.Vec3{-3, 1, 100}
 	testenv.EachDevice(t, func(t *testing.T, d *gpuaccel.Device) {
 		builder := testenv.Open(t, host.Describe(2), d.Precision())
 		for seed, c := range []struct {
@@ -105,11 +109,11 @@ func TestListsMatchABruteForceSearch(t *testing.T) {
 			fill  geom.Vec3
 			o     Options
 		}{
-			{"periodic", Space{Lo: geom.Vec3{-3, 1, 100}, Hi: geom.Vec3{6, 10, 109}, Wraps: all}, cube, Options{Lanes: 1}},
-			{"barely twice the radius", Space{Hi: geom.Vec3{4.7, 4.7, 30}, Wraps: all}, geom.Vec3{4.7, 4.7, 30}, Options{Lanes: 4}},
+			{"periodic", Space{Lo: offset, Hi: offset.Add(cube), Wraps: all}, cube, Options{Lanes: 1}},
+			{"barely twice the radius", Space{Hi: column, Wraps: all}, column, Options{Lanes: 4}},
 			{"open", Space{Hi: cube}, cube, Options{Lanes: 4}},
-			{"flat", Space{Hi: geom.Vec3{25, 25, 1}, Wraps: [3]bool{true, false, false}}, geom.Vec3{25, 25, 0}, Options{Lanes: 1}},
-			{"huge and nearly empty", Space{Hi: geom.Vec3{1e5, 1e5, 1e5}, Wraps: all}, geom.Vec3{60, 4, 4}, Options{Lanes: 1}},
+			{"flat", Space{Hi: geom.Vec3{25, 25, 1}, Wraps: onlyX}, geom.Vec3{25, 25, 0}, Options{Lanes: 1}},
+			{"huge and nearly empty", Space{Hi: huge, Wraps: all}, geom.Vec3{60, 4, 4}, Options{Lanes: 1}},
 			{"built on the host", Space{Hi: cube, Wraps: all}, cube, Options{Lanes: 4, Builder: builder}},
 		} {
 			c.o.Cutoffs, c.o.Skin, c.o.Prune = []float64{1.1, 1.5, 1.5, 2}, 0.3, true
@@ -139,7 +143,8 @@ func TestOverflowHaltsAndIsRedoneWhole(t *testing.T) {
 		}
 		s.status.NextStep()
 		s.Queue(s.space, s.status)
-		if report, err := s.status.Read(); err != nil || report.Reasons != gpuaccel.ListOverflow || report.Step != 1 {
+		report, err := s.status.Read()
+		if err != nil || report.Reasons != gpuaccel.ListOverflow || report.Step != 1 {
 			t.Fatalf("got %+v, %v", report, err)
 		}
 		s.status.Resume()

@@ -1,6 +1,5 @@
 // For kernels that move particles: keeps the packed copy current, and watches both lists' skins.
-#ifndef MOTION_H
-#define MOTION_H
+#pragma once
 #include "packed.h"
 
 // `type` is null with one type, `built` on steps with no check, and `pruned` with no pruned list.
@@ -18,5 +17,3 @@ INLINE int longer(vec3 d, real limit2) { return dot3(d, d) > limit2; }
     if (built && longer(sub3(x, LOAD3(built, i)), rebuild_limit2)) HALT(REBUILD_DUE);              \
     if (pruned && longer(packed_displacement(moved_, pruned[i], scale), prune_limit2)) status->prune = CURRENT_STEP; \
   } while (0)
-
-#endif

@@ -16,7 +16,7 @@
 
 // Keeps the neighbors within a thinner skin, so that costly pair styles waste few lanes.
 KERNEL(prune, LIST_PARAMETERS OUT(int, near_entries) OUT(int, near_counts) IN(Packed, position) IN(pfloat, frame_values)
-              OUT(Packed, pruned) IN(pfloat, radii2) VAL(int, types) VAL(int, forced) STATUS_PARAMETERS)
+              OUT(Packed, pruned) IN(pfloat, radii2) VAL(int, types) FLAG(forced) STATUS_PARAMETERS)
   RETURN_IF_HALTED();
   if (!forced && status->prune != CURRENT_STEP) return;
   const Frame frame = load_frame(frame_values);

@@ -35,7 +35,8 @@ INLINE int finish_row(RowWriter *w, int own_index) {
 // No branch, so that the loads for the next candidates can start before this one is decided.
 INLINE void append(RowWriter *w, mask keep, const int *j) {
   const index4 old = w->held;
-  w->held.x = keep ? old.y : old.x, w->held.y = keep ? old.z : old.y, w->held.z = keep ? old.w : old.z, w->held.w = keep ? *j : old.w;
+  w->held.x = keep ? old.y : old.x, w->held.y = keep ? old.z : old.y;
+  w->held.z = keep ? old.w : old.z, w->held.w = keep ? *j : old.w;
   w->count += keep ? 1 : 0;
   GLOBAL index4 *tile = (GLOBAL index4 *)(w->entries + (w->count - 4) * SLICE_ROWS);
   if (keep & ((w->count & 3) == 0) & (w->count <= w->room)) store_whole(tile, w->held);

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/lmp-go/lmp-go/gpuaccel"
+	"github.com/lmp-go/lmp-go/internal/kernel"
+	"github.com/lmp-go/lmp-go/internal/support/raw"
 )
 
 // The sizes in rows.h.
@@ -18,34 +20,36 @@ const (
 
 // particles is what a list is built from.
 type particles struct {
-	x, types    *gpuaccel.Buffer
+	x           kernel.Coords
+	types       kernel.Ints
 	owned, all  int
 	first, last int // the owned particles that get rows
 }
 
 // rows is a full list on one device.
 type rows struct {
-	device                      *gpuaccel.Device
-	module                      *gpuaccel.Module
+	memory                      *kernel.Memory
+	kernels                     *vectorKernels
 	bins                        *bins
 	lanes, tile, sliceRows      int
-	sliceStart, entries, counts *gpuaccel.Buffer
-	room, needed                *gpuaccel.Buffer // entries a row, by type
+	sliceStart, entries, counts kernel.Ints
+	room, needed                kernel.Ints // entries a row, by type
 	roomByType                  []int32
-	radii2, reaches             *gpuaccel.Buffer
+	radii2, reaches             kernel.Ints // the bits of float32s, whatever the device's precision
 	uploadedRadii               []float64
 }
 
-func rowMacros(types, lanes int) gpuaccel.Macros {
-	return gpuaccel.Macros{"LANES": lanes, "MANY_TYPES": min(types-1, 1)}
+func rowKernels(d *gpuaccel.Device, precision gpuaccel.Precision, types, lanes int) *vectorKernels {
+	macros := gpuaccel.Macros{"LANES": lanes, "MANY_TYPES": min(types-1, 1)}
+	return &vectorKernels{module: d.BuildIn(precision, vectorKernelsProgram(), macros)}
 }
 
 func newRows(d *gpuaccel.Device, types, lanes int) *rows {
-	ints := func() *gpuaccel.Buffer { return d.NewBuffer(gpuaccel.Int32) }
-	r := &rows{device: d, bins: newBins(d), lanes: lanes, tile: gpuTile, sliceRows: gpuSliceRows,
-		module:     d.BuildIn(gpuaccel.Single, rowsProgram(), rowMacros(types, lanes)),
-		sliceStart: ints(), entries: ints(), counts: ints(), room: ints(), needed: ints(), radii2: ints(), reaches: ints(),
-		roomByType: make([]int32, types)}
+	m := &kernel.Memory{Device: d}
+	r := &rows{memory: m, bins: newBins(m), lanes: lanes, tile: gpuTile, sliceRows: gpuSliceRows,
+		kernels: rowKernels(d, gpuaccel.Single, types, lanes), roomByType: make([]int32, types),
+		sliceStart: m.Ints(), entries: m.Ints(), counts: m.Ints(), room: m.Ints(), needed: m.Ints(),
+		radii2: m.Ints(), reaches: m.Ints()}
 	if d.Info().IsHost() {
 		r.tile, r.sliceRows = hostTile, 1
 	}
@@ -53,17 +57,9 @@ func newRows(d *gpuaccel.Device, types, lanes int) *rows {
 	return r
 }
 
-func (r *rows) free() {
-	b := r.bins
-	for _, buffer := range []*gpuaccel.Buffer{r.sliceStart, r.entries, r.counts, r.room, r.needed, r.radii2, r.reaches,
-		b.cell, b.slot, b.start, b.member, b.binned, b.binnedType} {
-		buffer.Free()
-	}
-}
-
 func (r *rows) uploadRoom() {
-	gpuaccel.Set(r.room, r.roomByType)
-	gpuaccel.Set(r.needed, make([]int32, len(r.roomByType)))
+	r.room.Set(r.roomByType)
+	r.needed.Set(make([]int32, len(r.roomByType)))
 }
 
 // setRadii takes the radius of each pair of types.
@@ -79,8 +75,8 @@ func (r *rows) setRadii(radii []float64) {
 			radii2 = append(radii2, float32(radius*radius))
 		}
 	}
-	gpuaccel.Set(r.radii2, floatBits(radii2))
-	gpuaccel.Set(r.reaches, floatBits(reaches))
+	r.radii2.Set(raw.View[int32](radii2))
+	r.reaches.Set(raw.View[int32](reaches))
 }
 
 // layOut places the slices, and returns how many there are. If their tiles are too many to index, it
@@ -89,12 +85,12 @@ func (r *rows) layOut(p particles) (int, error) {
 	count := (p.owned*r.lanes + r.sliceRows - 1) / r.sliceRows
 	r.sliceStart.Reserve(count + 1)
 	r.counts.Reserve(p.owned * r.lanes)
-	r.module.Kernel("size_slices").Launch(count, p.types, r.room, p.first, p.last, r.sliceStart)
+	r.kernels.sizeSlices(count, p.types, r.room, p.first, p.last, r.sliceStart)
 	err := r.checkTiles(count)
 	if err != nil {
-		r.device.Clear(r.sliceStart, count)
+		r.memory.Device.Clear(r.sliceStart.Buffer, count)
 	}
-	r.device.Scan(r.sliceStart, count)
+	r.memory.Device.Scan(r.sliceStart.Buffer, count)
 	return count, err
 }
 
@@ -104,8 +100,8 @@ func (r *rows) checkTiles(count int) error {
 	if count*widest <= math.MaxInt32 {
 		return nil
 	}
-	widths, tiles := make([]int32, count), 0
-	err := gpuaccel.Get(widths, r.sliceStart, 0)
+	widths, err := r.sliceStart.Read(count)
+	tiles := 0
 	for _, width := range widths {
 		tiles += int(width)
 	}
@@ -116,23 +112,23 @@ func (r *rows) checkTiles(count int) error {
 	return err
 }
 
-// buildArgs are BUILD_PARAMETERS.
-func (r *rows) buildArgs(p particles, status *gpuaccel.Status) gpuaccel.Args {
+func (r *rows) buildArgs(p particles, status *gpuaccel.Status) buildArgs {
 	_, _ = r.layOut(p) // rows with no room overflow, and grow then gives the error
 	tiles := min(r.entries.Len()/r.tile, math.MaxInt32)
-	return gpuaccel.Args{r.sliceStart, r.entries, r.counts, tiles, p.types, r.needed, status.At(gpuaccel.Listing)}
+	return buildArgs{r.sliceStart, r.entries, r.counts, tiles, p.types, r.needed, kernel.At(status, gpuaccel.Listing)}
 }
 
 func (r *rows) search(p particles, g grid, status *gpuaccel.Status) {
-	types := len(r.roomByType)
-	r.module.Kernel("search").LaunchRange(p.first*r.lanes, p.last*r.lanes, r.buildArgs(p, status), g.args(), g.period[0], g.period[1], g.period[2],
-		r.bins.arrange(g, p, types), r.radii2, r.reaches, types)
+	types, build, b := len(r.roomByType), r.buildArgs(p, status), r.bins
+	b.arrange(g, p, types)
+	r.kernels.from(p.first*r.lanes).search(p.last*r.lanes, build, g.gridArgs, g.period, b.start, b.binned,
+		b.binnedStride, b.binnedType, b.slot, kernel.PFloats(r.radii2), kernel.PFloats(r.reaches), types)
 }
 
 // grow makes room for the rows that overflowed, and a little more.
 func (r *rows) grow(p particles) error {
-	needed := make([]int32, len(r.roomByType))
-	if err := gpuaccel.Get(needed, r.needed, 0); err != nil {
+	needed, err := r.needed.Read(len(r.roomByType))
+	if err != nil {
 		return err
 	}
 	for t, need := range needed {
@@ -146,14 +142,14 @@ func (r *rows) grow(p particles) error {
 		return err
 	}
 	var tiles [1]int32
-	if err := gpuaccel.Get(tiles[:], r.sliceStart, count); err != nil {
+	if err := gpuaccel.Get(tiles[:], r.sliceStart.Buffer, count); err != nil {
 		return err
 	}
 	if entries := int(tiles[0]) * r.tile; entries > r.entries.Len() {
 		r.entries.Free()
 		r.entries.Reserve(entries + entries/64)
 	}
-	return r.device.Err()
+	return r.memory.Device.Err()
 }
 
 // searchUntilDone is search for a caller that can wait.

@@ -5,8 +5,7 @@
 // host a slice is one row. Either way a slice is as wide as the types in it need, and a row is
 // padded with the particle's own index. An index is below 2^29. The bits above it are 1, 2 or 3 for
 // a 1-2, 1-3 or 1-4 pair, in a list that marks those.
-#ifndef ROWS_H
-#define ROWS_H
+#pragma once
 
 #if ON_HOST
 #define LANES 1
@@ -38,8 +37,8 @@ typedef struct {
 #define LIST_PARAMETERS IN(int, slice_start) IN(int, entries) IN(int, counts) VAL(int, near_share)
 #define NEAR_PARAMETERS IN(int, near_entries) IN(int, near_counts)
 
-INLINE Row open_row(GLOBAL const int *slice_start, GLOBAL const int *entries, GLOBAL const int *counts, int row, int share) {
-  const Row opened = {entries + row_offset(slice_start, row, share), counts[row]};
+INLINE Row open_row(GLOBAL const int *starts, GLOBAL const int *entries, GLOBAL const int *counts, int row, int share) {
+  const Row opened = {entries + row_offset(starts, row, share), counts[row]};
   return opened;
 }
 
@@ -63,6 +62,4 @@ INLINE Row open_row(GLOBAL const int *slice_start, GLOBAL const int *entries, GL
     UNROLL for (int k_ = 0; k_ < 4; k_++) {                                         \
       const int *j = four_ + k_;
 #define END_NEIGHBORS }}
-#endif
-
 #endif

@@ -6,7 +6,7 @@ import (
 
 	"github.com/lmp-go/lmp-go/geom"
 	"github.com/lmp-go/lmp-go/gpuaccel"
-	"github.com/lmp-go/lmp-go/internal/testenv"
+	"github.com/lmp-go/lmp-go/internal/support/testenv"
 )
 
 func TestAListOfTooManyTilesIsRefused(t *testing.T) {
@@ -16,7 +16,8 @@ func TestAListOfTooManyTilesIsRefused(t *testing.T) {
 		testenv.Must(t, s.Build(space, s.status))
 		s.rows.roomByType[0] = 1 << 30
 		s.rows.uploadRoom()
-		if err := s.Build(space, s.status); err == nil || !strings.Contains(err.Error(), "use more ranks") {
+		err := s.Build(space, s.status)
+		if err == nil || !strings.Contains(err.Error(), "use more ranks") {
 			t.Errorf("got %v", err)
 		}
 	}, gpuaccel.Mixed)

@@ -1,9 +1,8 @@
 package pair
 
 import (
-	"errors"
-	"fmt"
 	"math"
+	"slices"
 )
 
 // The options in coulomb.h.
@@ -13,81 +12,63 @@ const (
 	dsf
 )
 
-// coulomb is each style with charges. Without Lennard-Jones, its wells hold only a Coulomb cutoff.
-type coulomb struct {
-	wellTable
-	options int
-	damping float64
+func coulombStyles() (styles []Descriptor) {
+	for _, lj := range []int{0, withLJ} {
+		styles = append(styles,
+			coulomb(lj, "cut", "", "Coulomb's law, cut off."),
+			coulomb(lj|debye, "debye", "kappa", "Coulomb's law, screened by exp(−κ r)."),
+			coulomb(lj|dsf, "dsf", "alpha", "Coulomb's law, damped and force-shifted (Fennell and Gezelter, 2006)."))
+	}
+	return styles
 }
 
-func (s *coulomb) Configure(args []float64) error {
-	usage, most := "a cutoff", 1
-	if s.options&withLJ != 0 {
-		usage, most = "a cutoff, and optionally another for the charges", 2
+func coulomb(options int, form, damping, help string) Descriptor {
+	d := Descriptor{
+		name: "coul/" + form, help: help, example: [2]string{"2.5"}, charged: true, singularity: coincidence,
 	}
-	if s.options&^withLJ != 0 {
-		if usage = "a damping and " + usage; len(args) > 0 {
-			s.damping, args = args[0], args[1:]
+	cutoffs := []string{"cutoff"} // the last is that of the charges
+	if options&withLJ != 0 {
+		d.name, d.help, d.example[1] = "lj/cut/"+d.name, "'lj/cut' and '"+d.name+"' together.", "1 1"
+		d.coefficients, cutoffs = epsilonAndSigma(), append(cutoffs, "coulomb_cutoff")
+	}
+	d.settings = withCutoffs(length.named("cutoff"), cutoffs[1:]...)
+	if damping != "" {
+		d.settings, d.example[0] = slices.Concat(nonNegative.named(damping), d.settings), "0.5 2.5"
+	}
+	coulombCutoff := cutoffs[len(cutoffs)-1]
+	if options&dsf != 0 { // whose shift is the same for all types
+		cutoffs = cutoffs[:len(cutoffs)-1]
+	}
+	d.coefficients = withCutoffs(d.coefficients, cutoffs...)
+	d.resolve = func(t typePair) (float64, coefficients) {
+		t.p.options, t.p.NeedsExcluded = options, options&dsf != 0
+		c, reach := coulombCoefficients{strength: t.Coulomb}, t.of(coulombCutoff)
+		if damping != "" {
+			c.damping = t.of(damping)
 		}
-	}
-	if len(args) == 0 || len(args) > most || s.damping < 0 {
-		return fmt.Errorf("this style takes %s", usage)
-	}
-	return s.setCutoffs(args[0], args[len(args)-1])
-}
-
-func (s *coulomb) SetCoefficients(i, j int, args []float64) error {
-	var w well
-	cutoffs := 1
-	if s.options&withLJ != 0 {
-		if len(args) < 2 {
-			return errors.New("this style needs epsilon and sigma")
+		if options&dsf != 0 && reach > 0 {
+			t.shiftForce(&c, reach)
 		}
-		w, args, cutoffs = well{epsilon: args[0], sigma: args[1]}, args[2:], 2
-	}
-	if s.options&dsf != 0 {
-		cutoffs--
-	}
-	if len(args) > cutoffs {
-		return fmt.Errorf("this style takes at most %d cutoffs for a pair", cutoffs)
-	}
-	return s.put(i, j, w, args)
-}
-
-func (s *coulomb) Coefficients(i, j int, m Modifiers) (values []float64, err error) {
-	w, err := s.get(i, j, m)
-	if s.options&withLJ != 0 {
-		values = []float64{w.epsilon, w.sigma, w.cutoff}
-	}
-	if s.options&dsf == 0 {
-		values = append(values, w.coulombCutoff)
-	}
-	return values, err
-}
-
-func (s *coulomb) Parameters() []string { return []string{"epsilon", "sigma"}[:2*(s.options&withLJ)] }
-
-func (s *coulomb) Potential(types []Type, m Modifiers) (*Potential, error) {
-	if !types[0].Charged {
-		return nil, errors.New("this pair style needs an atom style with charges")
-	}
-	p := &Potential{evaluator: "coulomb", options: s.options, Singularity: coincidence, Charged: true, NeedsExcluded: s.options&dsf != 0}
-	return p, s.each(p, len(types), m, func(i, j int, w well) {
-		var energyShift, forceShift, self float64
-		if a, rc := s.damping, s.coulombCutoff; s.options&dsf != 0 && rc > 0 {
-			forceShift = (math.Erfc(a*rc)/rc + 2*a/math.SqrtPi*math.Exp(-a*a*rc*rc)) / rc
-			energyShift = math.Erfc(a*rc)/rc + forceShift*rc
-			if m.coversAny(i, len(types)) {
-				self = -m.Coulomb * (energyShift/2 + a/math.SqrtPi)
-			}
-			if m.covers(i, j) {
-				w.coulombCutoff = rc
-			}
+		if !t.covers(t.i, t.j) {
+			reach = 0
 		}
-		reach := max(w.cutoff*float64(s.options&withLJ), w.coulombCutoff)
-		p.Cutoffs[len(p.Cutoffs)-1] = reach
-		p.table = append(p.table, reach*reach, w.sigma*w.sigma, 4*w.epsilon, w.offset(m),
-			w.cutoff*w.cutoff, w.coulombCutoff*w.coulombCutoff, m.Coulomb, s.damping, energyShift, forceShift, self, 0)
-		p.addTail(types[i-1], types[j-1], w, m)
-	})
+		c.coulombCutoff2 = reach * reach
+		if options&withLJ != 0 {
+			lj := t.lennardJonesTerm(0)
+			c.ljCutoff2, c.sigma2, c.epsilon4, c.offset = lj.cutoff2, lj.sigma2, lj.epsilon4, lj.offset
+			reach = max(reach, t.of("cutoff"))
+		}
+		c.cutoff2 = reach * reach
+		return reach, c
+	}
+	return d
+}
+
+func (t typePair) shiftForce(c *coulombCoefficients, rc float64) {
+	a := c.damping
+	c.forceShift = (math.Erfc(a*rc)/rc + 2*a/math.SqrtPi*math.Exp(-a*a*rc*rc)) / rc
+	c.energyShift = math.Erfc(a*rc)/rc + c.forceShift*rc
+	if t.coversAny(t.i, len(t.types)) {
+		c.selfEnergy = -t.Coulomb * (c.energyShift/2 + a/math.SqrtPi)
+	}
 }

@@ -9,17 +9,19 @@
 typedef struct {
   real cutoff2, sigma2, epsilon4, offset;
   real lj_cutoff2, coulomb_cutoff2, strength, damping;
-  real energy_shift, force_shift, self_energy, unused;
+  real energy_shift, force_shift, self_energy;
 } coulomb_Coefficients;
 
 // erfc(x) exp(x²) by Abramowitz and Stegun's 7.1.26, which is what LAMMPS's numbers come from.
 INLINE real scaled_erfc(real x) {
   const real t = inv(1 + R(0.3275911) * x);
-  return t * (R(0.254829592) + t * (R(-0.284496736) + t * (R(1.421413741) + t * (R(-1.453152027) + t * R(1.061405429)))));
+  return t * (R(0.254829592) + t * (R(-0.284496736) +
+              t * (R(1.421413741) + t * (R(-1.453152027) + t * R(1.061405429)))));
 }
 
 INLINE Interaction coulomb_evaluate(Pair pair, const coulomb_Coefficients *c, int options) {
-  const mask near = pair.inside & (pair.r2 < c->coulomb_cutoff2) & (options & DSF ? pair.r2 > 0 : pair.coulomb_weight != 0);
+  const mask near = pair.inside & (pair.r2 < c->coulomb_cutoff2) &
+                    (options & DSF ? pair.r2 > 0 : pair.coulomb_weight != 0);
   const real inv_r = choose(near, inv_sqrt(pair.r2), 0), r = pair.r2 * inv_r, x = c->damping * r;
   real potential = pair.coulomb_weight * inv_r, field = potential; // the field is -r d(potential)/dr
   if (options & DEBYE) {

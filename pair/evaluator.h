@@ -1,6 +1,6 @@
 // What a pair style's header provides, with STYLE standing for its name:
 //
-//   STYLE_Coefficients   a struct of 4n reals for one pair of types, the first being cutoff2
+//   STYLE_Coefficients   a struct of reals for one pair of types, among them cutoff2
 //   STYLE_evaluate       a Pair and its coefficients in, an Interaction out
 //
 // An ORIENTED style also has STYLE_Self, which STYLE_prepare makes of the particle's own orientation,
@@ -9,8 +9,7 @@
 //
 // `real` may be a vector, so an evaluator branches only on options and any_lane. Lanes that are not
 // `inside` may hold anything, and must give zero.
-#ifndef EVALUATOR_H
-#define EVALUATOR_H
+#pragma once
 #define PAIR_ARITHMETIC
 #include "dialect.h"
 #include "packed.h"
@@ -46,7 +45,8 @@ typedef struct {
   int types;
 } PairInputs;
 
-enum { FORCE = 0, TORQUE = 3, ENERGY = 6, VIRIAL = ENERGY + TALLY_VIRIAL, COULOMB = ENERGY + TALLY_COULOMB, SUM_COUNT = ENERGY + TALLY_WIDTH };
+enum { FORCE = 0, TORQUE = 3, ENERGY = 6 };
+enum { VIRIAL = ENERGY + TALLY_VIRIAL, COULOMB = ENERGY + TALLY_COULOMB, SUM_COUNT = ENERGY + TALLY_WIDTH };
 
 #if ON_HOST
 #define TOTAL(x) sum_vector(x)
@@ -55,5 +55,3 @@ enum { FORCE = 0, TORQUE = 3, ENERGY = 6, VIRIAL = ENERGY + TALLY_VIRIAL, COULOM
 #endif
 
 INLINE void put(GLOBAL pfloat *to, scalar value, int options) { *to = options & ADD_TO_FORCES ? *to + value : value; }
-
-#endif

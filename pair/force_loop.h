@@ -6,7 +6,7 @@
 #define CHARGED 0
 #endif
 #define OWN(name) JOIN(STYLE, name)
-#define RECORDS ((int)(sizeof(OWN(Coefficients)) / sizeof(real) / 4))
+#define RECORDS ((int)(sizeof(OWN(Coefficients)) / sizeof(real) + 3) / 4)
 
 typedef union {
   OWN(Coefficients) named;
@@ -77,8 +77,8 @@ INLINE void OWN(sum_row)(const PairInputs *in, int i, Row row, const int options
 
 // `tallies` gets each particle's half of the energy and the virial.
 KERNEL(OWN(forces), LIST_PARAMETERS NEAR_PARAMETERS IN(Packed, position) IN(pfloat4, orientation) IN(pfloat, frame)
-                    IN(pfloat, charge) IN(pfloat, weights) IN(pfloat4, table) VAL(int, types) OUT(pfloat, force) OUT(pfloat, torque) OUT(pfloat, tallies)
-                    STATUS_PARAMETERS OPTIONS_PARAMETER)
+                    IN(pfloat, charge) IN(pfloat, weights) IN(pfloat4, table) VAL(int, types) OUT(pfloat, force)
+                    OUT(pfloat, torque) OUT(pfloat, tallies) STATUS_PARAMETERS OPTIONS_PARAMETER)
   const int running = !HALTED;
   const PairInputs in = {position, orientation, table, charge, weights, load_frame(frame), types};
 #if ON_HOST
@@ -103,7 +103,8 @@ KERNEL(OWN(forces), LIST_PARAMETERS NEAR_PARAMETERS IN(Packed, position) IN(pflo
       }
     }
 #if !ON_HOST
-    sum_lanes(sums, SUM_COUNT, 7 << FORCE | (ORIENTED ? 7 << TORQUE : 0) | (OPTIONS & TALLY ? (CHARGED ? 255 : 127) << ENERGY : 0), LANES, shared);
+    const int tallied = OPTIONS & TALLY ? (CHARGED ? 255 : 127) << ENERGY : 0;
+    sum_lanes(sums, SUM_COUNT, 7 << FORCE | (ORIENTED ? 7 << TORQUE : 0) | tallied, LANES, shared);
     if (!running || t >= end || t % LANES != 0) return;
 #endif
 
@@ -115,7 +116,8 @@ KERNEL(OWN(forces), LIST_PARAMETERS NEAR_PARAMETERS IN(Packed, position) IN(pflo
       if (torque) put(&torque[3 * i + k], tq, OPTIONS);
     }
     if (OPTIONS & TALLY) {
-      UNROLL for (int k = 0; k < TALLY_WIDTH; k++) put(&tallies[(int64)TALLY_WIDTH * i + k], R(0.5) * TOTAL(sums[ENERGY + k]), OPTIONS);
+      UNROLL for (int k = 0; k < TALLY_WIDTH; k++)
+        put(&tallies[(int64)TALLY_WIDTH * i + k], R(0.5) * TOTAL(sums[ENERGY + k]), OPTIONS);
     }
     if (!isfinite(all)) HALT(FORCE_NOT_FINITE);
   }

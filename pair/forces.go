@@ -6,6 +6,7 @@ import (
 
 	"github.com/lmp-go/lmp-go/atom"
 	"github.com/lmp-go/lmp-go/gpuaccel"
+	"github.com/lmp-go/lmp-go/internal/kernel"
 	"github.com/lmp-go/lmp-go/neighbor"
 )
 
@@ -36,8 +37,8 @@ type Forces struct {
 
 type part struct {
 	*Potential
-	coefficients, weightTable *gpuaccel.Buffer
-	kernels                   map[Mode]*gpuaccel.Kernel
+	coefficients, weightTable kernel.PFloats
+	kernels                   map[Mode]vectorKernels
 }
 
 // NewForces returns forces that Use must prepare.
@@ -57,13 +58,15 @@ func (f *Forces) Use(p *Potential) {
 	}
 	f.parts = f.parts[:min(len(f.parts), len(potentials))]
 	for k, p := range potentials {
-		if d := f.atoms.Device(); k == len(f.parts) {
-			f.parts = append(f.parts, part{coefficients: d.NewBuffer(gpuaccel.PFloat), weightTable: d.NewBuffer(gpuaccel.PFloat)})
+		if k == len(f.parts) {
+			m := kernel.Memory{Device: f.atoms.Device()}
+			f.parts = append(f.parts, part{coefficients: m.PFloats(), weightTable: m.PFloats()})
 		}
 		own := &f.parts[k]
-		own.Potential, own.kernels = p, map[Mode]*gpuaccel.Kernel{}
-		if gpuaccel.Set(own.coefficients, p.table); f.list.Marks() {
-			gpuaccel.Set(own.weightTable, slices.Concat([]float64{1}, p.weights.LJ[:], []float64{1}, p.weights.Coulomb[:]))
+		own.Potential, own.kernels = p, map[Mode]vectorKernels{}
+		own.coefficients.Set(p.table)
+		if f.list.Marks() {
+			own.weightTable.Set(slices.Concat([]float64{1}, p.weights.LJ[:], []float64{1}, p.weights.Coulomb[:]))
 		}
 		f.kernel(own, Mode(min(k, 1))*Add) // compiled now, and not in the first timed step
 	}
@@ -79,10 +82,14 @@ func (f *Forces) options(p *part, mode Mode) int {
 	return int(mode) | p.options<<styleOptions
 }
 
-func (f *Forces) kernel(p *part, mode Mode) *gpuaccel.Kernel {
-	if p.kernels[mode] == nil {
-		macros := gpuaccel.Macros{"OPTIONS": f.options(p, mode), "LANES": f.list.Lanes(), "RESIDENT_GROUPS": f.residentGroups(p)}
-		p.kernels[mode] = f.atoms.Device().Build(program(p.evaluator), macros).Kernel(p.evaluator + "_forces")
+// kernel has a GPU compile just one evaluator, with its options as constants.
+func (f *Forces) kernel(p *part, mode Mode) vectorKernels {
+	if p.kernels[mode].module == nil {
+		program := vectorKernelsProgram()
+		program.Name, program.Main = "pair "+p.evaluator, p.evaluator+".h"
+		p.kernels[mode] = vectorKernels{module: f.atoms.Device().Build(program, gpuaccel.Macros{
+			"OPTIONS": f.options(p, mode), "LANES": f.list.Lanes(), "RESIDENT_GROUPS": f.residentGroups(p),
+		})}
 	}
 	return p.kernels[mode]
 }
@@ -102,19 +109,21 @@ func (f *Forces) residentGroups(p *part) int {
 // Launch queues the forces and torques on the owned particles [begin, end). One that is not finite
 // halts the status.
 func (f *Forces) Launch(begin, end int, mode Mode, status *gpuaccel.Status) {
-	a, packed, lanes := f.atoms, f.atoms.Packed(), f.list.Lanes()
-	var tallies *gpuaccel.Buffer
+	a, lanes := f.atoms.OnDevice(), f.list.Lanes()
+	list, near := f.list.Rows()
+	var tallies kernel.PFloats
 	if mode&Tally != 0 {
-		tallies = f.Tallies()
+		tallies.Buffer = f.Tallies()
 	}
-	results := gpuaccel.Args{a.Force.Device(), a.Torque.Device()}
+	a.Position.Buffer = cmp.Or(f.Positions, a.Position.Buffer)
 	if f.Results != nil {
-		results = gpuaccel.Args{f.Results, nil}
+		a.Force.Buffer, a.Torque.Buffer = f.Results, nil
 	}
 	for k := range f.parts {
 		p := &f.parts[k]
-		f.kernel(p, mode).LaunchRange(begin*lanes, end*lanes, f.list.Args(), cmp.Or(f.Positions, packed.Position), packed.Orientation, packed.Frame,
-			packed.Charge, p.weightTable, p.coefficients, a.Types(), results, tallies, status.At(gpuaccel.Forcing), f.options(p, mode))
+		f.kernel(p, mode).from(begin*lanes).forces(p.evaluator, end*lanes, list, near, a.Position, a.Orientation,
+			a.Frame, a.PackedCharge, p.weightTable, p.coefficients, f.atoms.Types(), a.Force, a.Torque, tallies,
+			kernel.At(status, gpuaccel.Forcing), f.options(p, mode))
 		mode |= Add
 	}
 }
@@ -139,7 +148,9 @@ func (f *Forces) ClearTallies() {
 // Totals returns this rank's energy and then its virial: xx, yy, zz, xy, xz, yz. It must follow a
 // Launch with Tally before anything else uses the store's scratch.
 func (f *Forces) Totals() ([]float64, error) {
-	sums, err := f.atoms.Device().Sum(gpuaccel.Columns{Buffer: f.Tallies(), Element: gpuaccel.PFloat, Columns: tallyColumns, Rows: f.atoms.Len(), ByRow: true})
+	sums, err := f.atoms.Device().Sum(gpuaccel.Columns{
+		Buffer: f.Tallies(), Element: gpuaccel.PFloat, Columns: tallyColumns, Rows: f.atoms.Len(), ByRow: true,
+	})
 	sums[0] += sums[7]
 	return sums[:7], err
 }

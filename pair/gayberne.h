@@ -44,7 +44,8 @@ INLINE gayberne_Self gayberne_prepare(const real q[4], const gayberne_Coefficien
   return self;
 }
 
-INLINE Interaction ellipsoids(Pair pair, const gayberne_Coefficients *c, const real q_j[4], gayberne_Self *self, int options) {
+INLINE Interaction ellipsoids(Pair pair, const gayberne_Coefficients *c, const real q_j[4], gayberne_Self *self,
+                              int options) {
   sym3 G = add_identity(self->G, c->shape), B = add_identity(self->B, c->well);
   add_axes(&G, &B, q_j, c, options);
   const sym3 adj_G = adjugate(G), adj_B = adjugate(B);
@@ -72,7 +73,8 @@ INLINE Interaction ellipsoids(Pair pair, const gayberne_Coefficients *c, const r
   return out;
 }
 
-INLINE Interaction gayberne_evaluate(Pair pair, const gayberne_Coefficients *c, const real q_j[4], gayberne_Self *self, int options) {
+INLINE Interaction gayberne_evaluate(Pair pair, const gayberne_Coefficients *c, const real q_j[4], gayberne_Self *self,
+                                     int options) {
   if (!(options & GB_SPHERES)) return ellipsoids(pair, c, q_j, self, options);
   Pair spheres = pair;
   spheres.inside &= c->both_spheres != 0;
@@ -85,7 +87,9 @@ INLINE Interaction gayberne_evaluate(Pair pair, const gayberne_Coefficients *c, 
   return out;
 }
 
-INLINE vec3 gayberne_torque(const gayberne_Self *self) { return add3(axial(self->G, self->M), axial(self->B, self->N)); }
+INLINE vec3 gayberne_torque(const gayberne_Self *self) {
+  return add3(axial(self->G, self->M), axial(self->B, self->N));
+}
 
 #define STYLE gayberne
 #define ORIENTED 1

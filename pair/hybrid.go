@@ -1,6 +1,8 @@
 package pair
 
 import (
+	"cmp"
+	"errors"
 	"slices"
 	"strings"
 )
@@ -23,15 +25,20 @@ func Combine(parts []Part, types []Type) (*Potential, error) {
 		if err != nil {
 			return nil, err
 		}
-		if p.weights = part.Modifiers.Special; sum == nil {
+		p.weights = part.Modifiers.Special
+		if sum == nil {
 			sum = p
 			continue
 		}
-		sum.others = append(sum.others, p)
+		if sum.Water != nil && p.Water != nil {
+			return nil, errors.New("a hybrid style can list four-site water only once")
+		}
+		sum.others, sum.Water = append(sum.others, p), cmp.Or(sum.Water, p.Water)
 		for k, cutoff := range p.Cutoffs {
 			sum.Cutoffs[k] = max(sum.Cutoffs[k], cutoff)
 		}
-		sum.Costly, sum.Charged, sum.NeedsExcluded = sum.Costly || p.Costly, sum.Charged || p.Charged, sum.NeedsExcluded || p.NeedsExcluded
+		sum.Costly, sum.Charged = sum.Costly || p.Costly, sum.Charged || p.Charged
+		sum.NeedsExcluded = sum.NeedsExcluded || p.NeedsExcluded
 		sum.TailEnergy, sum.TailPressure = sum.TailEnergy+p.TailEnergy, sum.TailPressure+p.TailPressure
 		if !strings.Contains(sum.Singularity, p.Singularity) {
 			sum.Singularity = strings.TrimPrefix(sum.Singularity+"; "+p.Singularity, "; ")
@@ -51,7 +58,7 @@ func (p *Potential) Treatment() (drop, mark [3]bool) {
 		zero, whole := !p.NeedsExcluded, true
 		for _, part := range p.parts() {
 			lj, coulomb := part.weights.LJ[kind], part.weights.Coulomb[kind]
-			if part.evaluator != "coulomb" {
+			if !part.weighsCharges {
 				coulomb = lj
 			}
 			zero, whole = zero && lj == 0 && coulomb == 0, whole && lj == 1 && coulomb == 1

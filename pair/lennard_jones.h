@@ -1,5 +1,4 @@
-#ifndef LENNARD_JONES_H
-#define LENNARD_JONES_H
+#pragma once
 #include "evaluator.h"
 
 // U = 4 epsilon ((sigma / r)^12 - (sigma / r)^6) - offset
@@ -11,5 +10,3 @@ INLINE Interaction lennard_jones(Pair pair, real sigma2, real epsilon4, real off
                            choose(pair.inside, epsilon4 * s6 * (s6 - 1) - offset, 0)};
   return out;
 }
-
-#endif

@@ -1,7 +1,7 @@
 // Lennard-Jones, in r - delta.
 #include "lennard_jones.h"
 
-typedef struct { real cutoff2, sigma2, epsilon4, offset, delta, unused[3]; } lj_expand_Coefficients;
+typedef struct { real cutoff2, sigma2, epsilon4, offset, delta; } lj_expand_Coefficients;
 
 INLINE Interaction lj_expand_evaluate(Pair pair, const lj_expand_Coefficients *c, int options) {
   const real shrink = choose(pair.inside, 1 - c->delta * inv_sqrt(pair.r2), 0);

@@ -10,7 +10,7 @@ import (
 	"github.com/lmp-go/lmp-go/atom"
 	"github.com/lmp-go/lmp-go/geom"
 	"github.com/lmp-go/lmp-go/gpuaccel"
-	"github.com/lmp-go/lmp-go/internal/testenv"
+	"github.com/lmp-go/lmp-go/internal/support/testenv"
 	"github.com/lmp-go/lmp-go/neighbor"
 	"github.com/lmp-go/lmp-go/pair"
 )
@@ -42,7 +42,8 @@ func newRig(t *testing.T, d *gpuaccel.Device, m model, particles []particle, lan
 	for _, p := range particles {
 		if p.kind == len(types) {
 			types = append(types, pair.Type{Oriented: true, Shape: p.shape})
-			testenv.Must(t, style.SetCoefficients(len(types), len(types), slices.Concat([]float64{m.epsilon, m.sigma}, p.wells[:], p.wells[:])))
+			values := slices.Concat([]float64{m.epsilon, m.sigma}, p.wells[:], p.wells[:])
+			testenv.Must(t, style.SetCoefficients(len(types), len(types), values))
 		}
 	}
 	potential, err := style.Potential(types, pair.Modifiers{})
@@ -80,7 +81,9 @@ func randomCluster(seed int) (model, []particle) {
 	random := rand.New(rand.NewPCG(uint64(seed), 7))
 	between := func(lo, hi float64) float64 { return lo + (hi-lo)*random.Float64() }
 	triple := func(lo, hi float64) geom.Vec3 { return geom.Vec3{between(lo, hi), between(lo, hi), between(lo, hi)} }
-	exponents := [][2]float64{{3, 1}, {1, 2}, {between(0.2, 2.8), between(0.4, 2.5)}, {between(-2, 0), between(-3, -0.5)}}[seed%4]
+	exponents := [][2]float64{
+		{3, 1}, {1, 2}, {between(0.2, 2.8), between(0.4, 2.5)}, {between(-2, 0), between(-3, -0.5)},
+	}[seed%4]
 	m := model{between(0.9, 1.3), exponents[0], exponents[1], between(0.5, 2), between(0.7, 1.1), between(3.5, 4.5)}
 	kinds := []particle{
 		{shape: triple(0.3, 1), wells: triple(0.2, 1.5)},
@@ -114,8 +117,9 @@ func TestKernelsMatchTheReference(t *testing.T) {
 					energy, f, tq := m.interact(p, other)
 					force, torque = force.Add(f), torque.Add(tq)
 					d := p.x.Sub(other.x)
-					for k, term := range []float64{energy, d[0] * f[0], d[1] * f[1], d[2] * f[2], d[0] * f[1], d[0] * f[2], d[1] * f[2]} {
-						want[k] += term / 2
+					want[0] += energy / 2
+					for k, axes := range [][2]int{{0, 0}, {1, 1}, {2, 2}, {0, 1}, {0, 2}, {1, 2}} {
+						want[1+k] += d[axes[0]] * f[axes[1]] / 2
 					}
 				}
 				want = slices.Concat(want, force[:], torque[:])
@@ -142,12 +146,15 @@ func TestForcesAndTorquesAreGradientsOfTheEnergy(t *testing.T) {
 			for axis, unit := range []geom.Vec3{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}} {
 				energy := func(shift, turn float64) float64 {
 					moved := slices.Clone(particles)
-					moved[i].x, moved[i].q = moved[i].x.Add(unit.Scale(shift)), geom.AxisAngle(unit, turn).Mul(moved[i].q)
+					moved[i].x = moved[i].x.Add(unit.Scale(shift))
+					moved[i].q = geom.AxisAngle(unit, turn).Mul(moved[i].q)
 					return r.evaluate(moved)[0]
 				}
 				f, tq := (energy(-h, 0)-energy(h, 0))/(2*h), (energy(0, -h)-energy(0, h))/(2*h)
-				if limit := 1e-6 * (1 + force.Norm()); !(math.Abs(f-force[axis]) < limit && math.Abs(tq-torque[axis]) < limit) {
-					t.Errorf("seed %d axis %d: force %g and torque %g, but gradients %g and %g", seed, axis, force[axis], torque[axis], f, tq)
+				limit := 1e-6 * (1 + force.Norm())
+				if !(math.Abs(f-force[axis]) < limit && math.Abs(tq-torque[axis]) < limit) {
+					t.Errorf("seed %d axis %d: force %g and torque %g, but gradients %g and %g",
+						seed, axis, force[axis], torque[axis], f, tq)
 				}
 			}
 		}
@@ -161,10 +168,12 @@ func TestMinimaOfTheClassicModel(t *testing.T) {
 		r := newRig(t, d, model{1, 1, 2, 1, 1, 4}, particles, 1)
 		for x, want := range map[geom.Vec3]float64{{well, 0, 0}: -5.0 / 3, {0, 0, 2 + well}: -1.0 / 3} {
 			particles[1].x = x
-			if got := r.evaluate(particles)[0]; math.Abs(got-want) > 1e-13 || r.atoms.Force.Read()[0].Norm() > 1e-12 {
+			got := r.evaluate(particles)[0]
+			if math.Abs(got-want) > 1e-13 || r.atoms.Force.Read()[0].Norm() > 1e-12 {
 				t.Errorf("at %v the energy is %g with force %v, want %g at rest", x, got, r.atoms.Force.Read()[0], want)
 			}
-			if got := r.evaluate(particles, pair.Add)[0]; math.Abs(got-2*want) > 1e-13 {
+			got = r.evaluate(particles, pair.Add)[0]
+			if math.Abs(got-2*want) > 1e-13 {
 				t.Errorf("adding a second launch gives %g, want %g", got, 2*want)
 			}
 		}

@@ -50,8 +50,9 @@ func times(m mat.Matrix, v geom.Vec3) (out geom.Vec3) {
 
 func inverseOfSum(a, b *mat.Dense) *mat.Dense {
 	var m mat.Dense
-	if m.Add(a, b); m.Inverse(&m) != nil {
-		panic("singular")
+	m.Add(a, b)
+	if err := m.Inverse(&m); err != nil {
+		panic(err)
 	}
 	return &m
 }
@@ -72,7 +73,8 @@ func (m model) interact(i, j particle) (energy float64, force, torque geom.Vec3)
 	kappa, ell := times(inverseG, r), times(inverseOfSum(wellI, j.turned(j.wells, -1/m.mu)), r)
 	contact := distance * math.Sqrt(2/r.Dot(kappa))
 	rho := m.sigma / (distance - contact + m.gamma*m.sigma)
-	strength := m.epsilon * math.Pow(2*i.size()*j.size()*mat.Det(inverseG), m.upsilon/2) * math.Pow(2*r.Dot(ell)/r.Dot(r), m.mu)
+	eta := math.Pow(2*i.size()*j.size()*mat.Det(inverseG), m.upsilon/2)
+	strength := m.epsilon * eta * math.Pow(2*r.Dot(ell)/r.Dot(r), m.mu)
 	energy = 4 * strength * (math.Pow(rho, 12) - math.Pow(rho, 6))
 	slope := 24 * strength * (2*math.Pow(rho, 13) - math.Pow(rho, 7)) / m.sigma
 	alpha, beta := slope*contact/r.Dot(kappa), 2*m.mu*energy/r.Dot(ell)
@@ -80,6 +82,6 @@ func (m model) interact(i, j particle) (energy float64, force, torque geom.Vec3)
 	var p mat.Dense
 	p.Mul(shapeI, inverseG)
 	twist := geom.Vec3{p.At(1, 2) - p.At(2, 1), p.At(2, 0) - p.At(0, 2), p.At(0, 1) - p.At(1, 0)}
-	torque = kappa.Cross(times(shapeI, kappa)).Scale(alpha).Sub(ell.Cross(times(wellI, ell)).Scale(beta)).Add(twist.Scale(m.upsilon * energy))
-	return energy, force, torque
+	torque = kappa.Cross(times(shapeI, kappa)).Scale(alpha).Sub(ell.Cross(times(wellI, ell)).Scale(beta))
+	return energy, force, torque.Add(twist.Scale(m.upsilon * energy))
 }

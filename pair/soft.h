@@ -1,7 +1,7 @@
 // U = A (1 + cos(pi r / cutoff))
 #include "evaluator.h"
 
-typedef struct { real cutoff2, height, wavenumber, unused; } soft_Coefficients;
+typedef struct { real cutoff2, height, wavenumber; } soft_Coefficients;
 
 INLINE Interaction soft_evaluate(Pair pair, const soft_Coefficients *c, int options) {
   const real inv_r = choose(pair.r2 > 0, inv_sqrt(pair.r2), 0), height = pair.weight * c->height;

@@ -1,11 +1,9 @@
-// Package pair has the pair styles: coefficients in Go, and beside each the evaluator that every
-// back end compiles. A new style is a Go file, a header as evaluator.h describes, a line in styles
-// and one in styles.h, and a test.
+// Package pair has the pair styles. Each is a Descriptor in a Go file, and beside it the evaluator that every
+// back end compiles, as evaluator.h describes.
 package pair
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -31,21 +29,22 @@ type Adaptable interface {
 	Adapt(parameter, i, j int, value float64) (old float64)
 }
 
-func styles() map[string]Style {
-	return map[string]Style{
-		"gayberne": &gayBerne{wells: map[int]geom.Vec3{}}, "lj/cut": &ljCut{}, "lj/expand": &ljExpand{}, "soft": &soft{}, "zero": &zero{},
-		"coul/cut": &coulomb{}, "coul/debye": &coulomb{options: debye}, "coul/dsf": &coulomb{options: dsf},
-		"lj/cut/coul/cut": &coulomb{options: withLJ}, "lj/cut/coul/debye": &coulomb{options: withLJ | debye}, "lj/cut/coul/dsf": &coulomb{options: withLJ | dsf},
+// Names lists the styles that Forces can evaluate alone.
+func Names() (names []string) {
+	for _, d := range Descriptors() {
+		if !d.hasSites {
+			names = append(names, d.name)
+		}
 	}
+	return slices.Sorted(slices.Values(names))
 }
 
-// Names lists the styles.
-func Names() []string { return slices.Sorted(maps.Keys(styles())) }
-
-// New returns a style that Configure must prepare.
+// New returns one of them, which Configure must prepare.
 func New(name string) (Style, error) {
-	if style, ok := styles()[name]; ok {
-		return style, nil
+	for _, d := range Descriptors() {
+		if d.name == name && !d.hasSites {
+			return d.New(), nil
+		}
 	}
 	return nil, fmt.Errorf("unsupported pair style %q; there are %s", name, strings.Join(Names(), ", "))
 }
@@ -91,15 +90,21 @@ type Potential struct {
 	Charged     bool
 	// NeedsExcluded says that pairs with a weight of zero still have a term.
 	NeedsExcluded bool
+	Water         *Water // or nil
 
-	evaluator string
-	options   int       // the style's own
-	table     []float64 // for each pair of types, the evaluator's Coefficients
-	weights   Special
-	others    []*Potential // added to this one
+	evaluator     string
+	options       int       // the style's own
+	table         []float64 // for each pair of types, the evaluator's Coefficients
+	weights       Special
+	weighsCharges bool
+	others        []*Potential // added to this one
 }
 
 // None is the potential of a system with no pair style.
 func None(types int) *Potential {
-	return &Potential{Cutoffs: make([]float64, types*types), evaluator: "lj_cut", table: make([]float64, 4*types*types)}
+	p := &Potential{}
+	for range types * types {
+		p.add(0, ljCutCoefficients{})
+	}
+	return p
 }

@@ -1,6 +1,5 @@
 // Symmetric 3 × 3 matrices.
-#ifndef SYMMETRIC_H
-#define SYMMETRIC_H
+#pragma once
 
 typedef struct { real xx, yy, zz, xy, xz, yz; } sym3;
 
@@ -43,8 +42,7 @@ INLINE real determinant(sym3 m, sym3 adjugate) { return m.xx * adjugate.xx + m.x
 
 // (P_yz - P_zy, P_zx - P_xz, P_xy - P_yx) of the product P = a b.
 INLINE vec3 axial(sym3 a, sym3 b) {
-  return add3(add3(cross3(make3(a.xx, a.xy, a.xz), make3(b.xx, b.xy, b.xz)), cross3(make3(a.xy, a.yy, a.yz), make3(b.xy, b.yy, b.yz))),
+  return add3(add3(cross3(make3(a.xx, a.xy, a.xz), make3(b.xx, b.xy, b.xz)),
+                   cross3(make3(a.xy, a.yy, a.yz), make3(b.xy, b.yy, b.yz))),
               cross3(make3(a.xz, a.yz, a.zz), make3(b.xz, b.yz, b.zz)));
 }
-
-#endif

@@ -1,24 +1,13 @@
 package pair
 
-import "errors"
-
-// zero lists pairs, and gives them no force.
-type zero struct{ wellTable }
-
-func (s *zero) SetCoefficients(i, j int, args []float64) error {
-	if len(args) > 1 {
-		return errors.New("zero takes an optional cutoff")
+func zero() Descriptor {
+	return Descriptor{
+		name:         "zero",
+		help:         "Lists pairs, and gives them no force. With 'nocoeff', the words of 'pair_coeff' are skipped.",
+		example:      [2]string{"2.5", ""},
+		settings:     length.named("cutoff"),
+		flags:        []string{"nocoeff", "full"},
+		coefficients: withCutoffs(nil, "cutoff"),
+		resolve:      func(t typePair) (float64, coefficients) { return t.of("cutoff"), ljCutCoefficients{} },
 	}
-	return s.put(i, j, well{}, args)
-}
-
-func (s *zero) Coefficients(i, j int, m Modifiers) ([]float64, error) {
-	w, err := s.get(i, j, m)
-	return []float64{w.cutoff}, err
-}
-
-func (s *zero) Potential(types []Type, m Modifiers) (*Potential, error) {
-	p := None(len(types))
-	p.Cutoffs = nil
-	return p, s.each(p, len(types), m, func(int, int, well) {})
 }

@@ -18,6 +18,7 @@ func rmsError(got, want [][]float64, first int) float64 {
 }
 
 func TestMixedForcesAreAccurateInAnyBox(t *testing.T) {
+	t.Parallel()
 	setUp := func(name string) string {
 		text, _, _ := strings.Cut(read(t, "../bench/in."+name), "\nrun ")
 		return text + "\n"
@@ -33,14 +34,16 @@ func TestMixedForcesAreAccurateInAnyBox(t *testing.T) {
 			columns = "fx fy fz"
 		}
 		for _, copies := range []string{"1", c.longer} { // the longer boxes are over 400 σ
-			j := script(c.setUp + "replicate " + copies + " 1 1\nrun 0\nwrite_dump all custom out.f " + columns + " modify sort id header no format float %.10g")
+			j := script(c.setUp + "replicate " + copies + " 1 1\nrun 0\nwrite_dump all custom out.f " + columns +
+				" modify sort id header no format float %.10g")
 			j.files["data."+name] = c.data
 			want := j.with("-var n 1 --precision double").run(t).tables()["out.f"]
 			for _, backend := range backends(t) {
 				got := j.with("-var n 1 --backend " + backend).run(t).tables()["out.f"]
 				for first := 0; first < len(want[0]); first += 3 {
 					rms := rmsError(got, want, first)
-					if t.Logf("%s × %s on %s, columns from %d: %.1e", name, copies, backend, first, rms); !(rms < 1e-5) {
+					if t.Logf("%s × %s on %s, columns from %d: %.1e", name, copies, backend, first,
+						rms); !(rms < 1e-5) {
 						t.Fail()
 					}
 				}

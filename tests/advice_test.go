@@ -7,16 +7,23 @@ import (
 )
 
 func TestWarningsComeOnceAndOnlyForMistakes(t *testing.T) {
-	const nve, nvt, second = "fix move all nve/asphere\n", "fix move all nvt/asphere temp 2 2 0.1\n", "set atom 1*49 type 2\n"
+	t.Parallel()
+	const (
+		nve    = "fix move all nve/asphere\n"
+		nvt    = "fix move all nvt/asphere temp 2 2 0.1\n"
+		second = "set atom 1*49 type 2\n"
+	)
 	for _, c := range []struct{ commands, warning string }{
 		{nve, ""},
-		{nve + "set type 1 shape 3 1 1\npair_coeff * * 1 1 0.2 1 1 0 0 0", `uniaxial about body x.* by 0\.693\..*shape to 1 1 3`},
+		{nve + "set type 1 shape 3 1 1\npair_coeff * * 1 1 0.2 1 1 0 0 0",
+			`uniaxial about body x.* by 0\.693\..*shape to 1 1 3`},
 		{nve + "set type 1 shape 1 3 1\npair_coeff * * 1 1 1 0.2 1 0 0 0\npair_style gayberne 1 0 2 4", ""},
 		{nve + "pair_coeff * * 1 1 0.2 1 1 0 0 0", `along body z.*along body x.*depths as 1 1 0\.2`},
 		{nve + "set type 1 shape 1 1.1 3\npair_coeff * * 1 1 0.2 1 1 0 0 0", ""},
 		{nvt, `about 20% hot.*temp/uniaxial.*fix_modify move temp`},
 		{"fix move all npt/asphere temp 2 2 0.1 iso 1 1 1\nfix_modify move press thermo_press", `about 20% hot`},
-		{"fix move all nph/asphere iso 1 1 1", `counts the kinetic energy of rotation as pressure.*fix_modify move press thermo_press`},
+		{"fix move all nph/asphere iso 1 1 1",
+			`counts the kinetic energy of rotation as pressure.*fix_modify move press thermo_press`},
 		{"fix move all nph/asphere iso 1 1 1\nfix_modify move press thermo_press", ""},
 		{nvt + "compute_modify move_temp extra/dof 150", ""},
 		{nvt + "fix_modify move temp thermo_temp", ""},
@@ -26,17 +33,26 @@ func TestWarningsComeOnceAndOnlyForMistakes(t *testing.T) {
 		{nvt + second + "set type 2 shape 1 1 1\npair_coeff 2 2 1 1 1 1 1 0 0 0", `about 39% hot.*extra/dof 248`},
 		{nve + "pair_modify shift yes", `ellipsoids ignore it.*Leave it out`},
 		{nve + "pair_modify shift yes\nset type 1 shape 1 1 1\npair_coeff * * 1 1 1 1 1 0 0 0", ""},
-		{nve + "pair_style gayberne 1 1 2 2.5\npair_coeff * * 1 1 0 0 0 0 0 0", `cutoff 2\.5 of types 1 and 1.*out to 3\.12.*about 4`},
+		{nve + "pair_style gayberne 1 1 2 2.5\npair_coeff * * 1 1 0 0 0 0 0 0",
+			`cutoff 2\.5 of types 1 and 1.*out to 3\.12.*about 4`},
 		{nve + "pair_coeff * * 1 1 0 0 0 0 0 0 3.12", ""},
 		{nve + "pair_coeff 1 2 1 1 1 1 1 0 0 0", `overwrites the well depths of type 1, 1 1 0\.2, with 1 1 1\..*0 0 0`},
 		{nve + "pair_coeff 1 1 1 1 1 1 0.2 1 1 0.5", `type 1, 1 1 0\.2, with 1 1 0\.5`},
-		{nve + "pair_style hybrid gayberne 1 1 2 4\npair_coeff 1 1 gayberne 1 1 1 1 0.2 0 0 0\npair_coeff 1 2 gayberne 1 1 0 0 0 1 1 1\npair_coeff 2 2 gayberne 1 1 1 1 0.5 0 0 0",
+		{nve + `pair_style hybrid gayberne 1 1 2 4
+pair_coeff 1 1 gayberne 1 1 1 1 0.2 0 0 0
+pair_coeff 1 2 gayberne 1 1 0 0 0 1 1 1
+pair_coeff 2 2 gayberne 1 1 1 1 0.5 0 0 0`,
 			`type 2, 1 1 1, with 1 1 0\.5`},
 		{nve + "pair_coeff 2 2 1 1 1 1 0.5 1 1 0.5\npair_coeff 1 2 2 1 1 1 0.2 1 1 0.5", ""},
 		{"fix move all nve", `moves 147 ellipsoids but does not rotate them.*fix nve/asphere`},
 		{"group two id 1 2\nfix move two rigid single", ""},
 		{"fix move all nvt temp 2 2 0.1", `does not rotate them.*fix nvt/asphere`},
-		{second + "set type 2 shape 1 1 1\npair_coeff 2 2 1 1 1 1 1 0 0 0\ngroup rods type 1\ngroup balls type 2\nfix a rods nve/asphere\nfix b balls nve", ""},
+		{second + `set type 2 shape 1 1 1
+pair_coeff 2 2 1 1 1 1 1 0 0 0
+group rods type 1
+group balls type 2
+fix a rods nve/asphere
+fix b balls nve`, ""},
 	} {
 		ranks := 0
 		if strings.Contains(c.commands, second) {
@@ -52,6 +68,7 @@ func TestWarningsComeOnceAndOnlyForMistakes(t *testing.T) {
 }
 
 func TestWarningsTellTheTruth(t *testing.T) {
+	t.Parallel()
 	const twoRods = `atom_style ellipsoid
 region box block -9 9 -9 9 -9 9
 create_box 1 box
@@ -65,7 +82,10 @@ thermo_modify norm no
 `
 	script(twoRods + expect("pe", -5.0/3) + "pair_modify shift yes\n" + expect("pe", -5.0/3) +
 		"set atom 2 y 0 z 3.122462048309373\n" + expect("pe", -1.0/3, "fz[2]", 0) +
-		"set type 1 shape 3 1 1\npair_coeff 1 1 1 1 0.2 1 1 0 0 0\nset atom 2 z 1.122462048309373\n" + expect("pe", -5.0/3*0.69282)).run(t).meetsExpectations(1e-4)
+		`set type 1 shape 3 1 1
+pair_coeff 1 1 1 1 0.2 1 1 0 0 0
+set atom 2 z 1.122462048309373
+` + expect("pe", -5.0/3*0.69282)).run(t).meetsExpectations(1e-4)
 	const sixFreedoms = rodFluid + "compute T all temp/uniaxial\nfix heat all nvt/asphere temp 2 2 0.1\n"
 	script(sixFreedoms + settledHeat(1.2)).run(t).meetsExpectations(0.04)
 	script(sixFreedoms + "compute_modify heat_temp extra/dof 150\n" + settledHeat(1)).run(t).meetsExpectations(0.04)
@@ -76,7 +96,8 @@ func followed(t *testing.T, text string) result {
 	t.Helper()
 	before, _, _ := strings.Cut(text, "REMEDY")
 	remedies := ""
-	for _, found := range regexp.MustCompile(`Before the run, add: (.*\n)`).FindAllStringSubmatch(script(before+"run 0").run(t).output, -1) {
+	advice := regexp.MustCompile(`Before the run, add: (.*\n)`)
+	for _, found := range advice.FindAllStringSubmatch(script(before+"run 0").run(t).output, -1) {
 		remedies += strings.ReplaceAll(found[1], "; ", "\n")
 	}
 	r := script(strings.Replace(text, "REMEDY", remedies, 1)).run(t)
@@ -87,11 +108,17 @@ func followed(t *testing.T, text string) result {
 }
 
 func TestRemediesForHeatAndPressureWork(t *testing.T) {
+	t.Parallel()
 	const (
 		uniaxial = "compute T all temp/uniaxial\n"
 		npt      = uniaxial + "fix heat all npt/asphere temp 2 2 0.1 iso 1 1 1\n"
 		mixed    = "set atom 1*49 type 2\nset type 2 shape 1 1 1\npair_coeff 2 2 1 1 1 1 1 0 0 0\n"
-		measure  = "compute plain all temp\ncompute P all pressure plain\nrun 2000\nfix mean all ave/time 5 1600 10000 c_plain c_P\nrun 8000\n"
+		measure  = `compute plain all temp
+compute P all pressure plain
+run 2000
+fix mean all ave/time 5 1600 10000 c_plain c_P
+run 8000
+`
 	)
 	for name, fixes := range map[string]string{
 		"nvt":                uniaxial + "fix heat all nvt/asphere temp 2 2 0.1\n",
@@ -134,14 +161,22 @@ thermo_modify norm no
 	}{
 		"axis": {sideBySide + "set type 1 shape 3 1 1\npair_coeff * * 1 1 0.2 1 1 0 0 0", `shape to ([\d ]+)`,
 			"set type 1 shape $1\npair_coeff * * 1 1 1 1 0.2 0 0 0", "pe", -5.0 / 3},
-		"wells":  {endToEnd + "pair_coeff * * 1 1 0.2 1 1 0 0 0", `depths as ([\d. ]+)`, "pair_coeff * * 1 1 $1 0 0 0", "pe", -1.0 / 3},
-		"cutoff": {endToEnd + "pair_coeff * * 1 1 0 0 0 0 0 0 2.5", `cutoff of about (\S+)`, "pair_coeff * * 1 1 0 0 0 0 0 0 $1", "pe", -1.0 / 3},
-		"shift":  {sideBySide + "pair_modify shift yes", `Leave it out`, "pair_modify shift no", "pe", -5.0 / 3},
+		"wells": {endToEnd + "pair_coeff * * 1 1 0.2 1 1 0 0 0", `depths as ([\d. ]+)`, "pair_coeff * * 1 1 $1 0 0 0",
+			"pe", -1.0 / 3},
+		"cutoff": {endToEnd + "pair_coeff * * 1 1 0 0 0 0 0 0 2.5", `cutoff of about (\S+)`,
+			"pair_coeff * * 1 1 0 0 0 0 0 0 $1", "pe", -1.0 / 3},
+		"shift": {sideBySide + "pair_modify shift yes", `Leave it out`, "pair_modify shift no", "pe", -5.0 / 3},
 		"frozen": {"set atom 1 angmom 1 0 0\nfix 1 all nve", `Use fix (\S+)`,
 			"unfix 1\nfix 1 all $1\ncompute q all property/atom quati\nrun 9", "C_q[1]>0.01", 1},
-		"contact": {"set atom 2 type 2 x 6.45 z 0 shape 12 12 12\npair_coeff 1 2 1 1 0 0 0 0 0 0 12\npair_coeff 2 2 1 1 1 1 1 0 0 0 14", `larger by (\S+)`,
-			"pair_style hybrid gayberne 1 1 2 4 gayberne $$(1+$1) 1 2 12\npair_coeff 1 1 gayberne 1 1 1 1 1 0.2 0 0 0\n" +
-				"pair_coeff 2 2 none\npair_coeff 1 2 gayberne 2 1 1 1 1 0.2 1 1 1\nrun 0\nvariable inside equal $$(pe)\nset atom 2 x 6.55",
+		"contact": {"set atom 2 type 2 x 6.45 z 0 shape 12 12 12\npair_coeff 1 2 1 1 0 0 0 0 0 0 12\n" +
+			"pair_coeff 2 2 1 1 1 1 1 0 0 0 14", `larger by (\S+)`,
+			`pair_style hybrid gayberne 1 1 2 4 gayberne $$(1+$1) 1 2 12
+pair_coeff 1 1 gayberne 1 1 1 1 1 0.2 0 0 0
+pair_coeff 2 2 none
+pair_coeff 1 2 gayberne 2 1 1 1 1 0.2 1 1 1
+run 0
+variable inside equal $$(pe)
+set atom 2 x 6.55`,
 			"v_inside>0&&pe<0", 1},
 	} {
 		warned, advice := script(pair+c.mistake+"\nrun 0").run(t).output, regexp.MustCompile(c.advice)
@@ -149,7 +184,8 @@ thermo_modify norm no
 		if at == nil {
 			t.Fatalf("%s: no advice in\n%s", name, warned)
 		}
-		r := script(pair + c.mistake + "\n" + string(advice.ExpandString(nil, c.remedy, warned, at)) + "\n" + expect(c.formula, c.want)).run(t)
+		r := script(pair + c.mistake + "\n" + string(advice.ExpandString(nil, c.remedy, warned, at)) + "\n" +
+			expect(c.formula, c.want)).run(t)
 		if r.meetsExpectations(1e-4); regexp.MustCompile(`WARNING: [^N]`).MatchString(r.output) {
 			t.Errorf("%s still warns:\n%s", name, r.output)
 		}

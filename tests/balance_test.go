@@ -6,13 +6,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lmp-go/lmp-go/internal/report"
+	"github.com/lmp-go/lmp-go/internal/io/report"
 )
 
 func TestCoreCasesWithSharedForces(t *testing.T) {
 	for _, backend := range backends(t)[1:] {
 		for _, ranks := range []int{0, 3} {
-			for _, flags := range []string{"-pk gpu 1 split 0.3", "-pk gpu 1 split 0.7 neigh no", "-pk gpu 1 split -1", "--gpus 0,0"} {
+			for _, flags := range []string{"-pk gpu 1 split 0.3", "-pk gpu 1 split 0.7 neigh no", "-pk gpu 1 split -1",
+				"--gpus 0,0"} {
 				eachCase(t, "core", ranks, "--precision double --backend "+backend+" "+flags, 1e-7)
 			}
 		}
@@ -24,6 +25,7 @@ func TestCoreCasesWithSharedForces(t *testing.T) {
 }
 
 func TestSplitIsReportedAndChecked(t *testing.T) {
+	t.Parallel()
 	for _, split := range []string{"0", "1.5", "-0.5", "-2"} {
 		script("package gpu 1 split "+split).refused(t, "in:1: .*split must be")
 	}
@@ -32,7 +34,9 @@ func TestSplitIsReportedAndChecked(t *testing.T) {
 		contains(t, j.with("-pk gpu 1 split 0.25").run(t).output, `Average split:   0.2500\.`, ` 0.2500 +\S+\n`)
 		j.with("--gpus 0,7").refused(t, "no "+backend+" device 7")
 		// The coincident pair sorts last, where the helper works.
-		script(melt+"create_atoms 1 single 3.25 3.25 3.25\ncreate_atoms 1 single 3.25 3.25 3.25\nrun 9").with("-pk gpu 1 split 0.1 --backend "+backend).
+		script(melt+`create_atoms 1 single 3.25 3.25 3.25
+create_atoms 1 single 3.25 3.25 3.25
+run 9`).with("-pk gpu 1 split 0.1 --backend "+backend).
 			refused(t, `step 0: the force on particles 257, 258 is not finite`)
 	}
 }
@@ -43,6 +47,7 @@ func imbalance(run report.Run) float64 {
 }
 
 func TestBalancingEvensOutADropletAndKeepsItsNumbers(t *testing.T) {
+	t.Parallel()
 	const path = "../testdata/core/lj-droplet.in"
 	for command, limits := range map[string][2]float64{
 		"":                            {1.9, 4},
@@ -85,7 +90,8 @@ run 0`).on(2).with("--timing-json timing.json").run(t)
 	if before, after := runs[0].Ranks[1].Particles, runs[1].Ranks[1].Particles; before != 8192 || after >= before {
 		t.Errorf("the rank with the dear particles goes from %d to %d", before, after)
 	}
-	if row := rows[len(rows)-1]; math.Abs(row[1]-imbalance(runs[1])) > 1e-6 || row[2] != float64(runs[1].Ranks[0].Particles) {
+	if row := rows[len(rows)-1]; math.Abs(row[1]-imbalance(runs[1])) > 1e-6 ||
+		row[2] != float64(runs[1].Ranks[0].Particles) {
 		t.Errorf("the fix reports %v for %+v", row, runs[1].Ranks)
 	}
 }

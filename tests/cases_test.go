@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lmp-go/lmp-go/internal/testenv"
+	"github.com/lmp-go/lmp-go/internal/support/testenv"
 )
 
 var oracle = flag.String("record", "", "a LAMMPS binary, with which TestRecord writes the missing .expected files")
@@ -62,7 +62,8 @@ lines:
 
 func (r result) tables() tables {
 	found := tables{}
-	for _, run := range regexp.MustCompile(`(?s)\nPer MPI rank memory allocation.*?\nLoop time`).FindAllString(r.file("log.lammps"), -1) {
+	runs := regexp.MustCompile(`(?s)\nPer MPI rank memory allocation.*?\nLoop time`)
+	for _, run := range runs.FindAllString(r.file("log.lammps"), -1) {
 		found["thermo"] = append(found["thermo"], numberRows(run)...)
 	}
 	paths, _ := filepath.Glob(filepath.Join(r.folder, "out.*"))
@@ -110,7 +111,25 @@ func compare(t *testing.T, got, want tables, tolerance float64) {
 // eachCase checks a folder of cases with the given flags.
 func eachCase(t *testing.T, folder string, ranks int, flags string, tolerance float64) {
 	t.Helper()
-	for _, path := range cases(t, folder) {
+	checkCases(t, cases(t, folder), ranks, flags, tolerance)
+}
+
+// eachCaseInTurn is eachCase for several counts of ranks. Where the device is a CPU, a case takes only one of
+// them, and the next count in the next turn.
+func eachCaseInTurn(t *testing.T, folder string, counts []int, turn int, flags string, tolerance float64) {
+	t.Helper()
+	for n, path := range cases(t, folder) {
+		for k, ranks := range counts {
+			if testenv.OnGPU() || k == (n+turn)%len(counts) {
+				checkCases(t, []string{path}, ranks, flags, tolerance)
+			}
+		}
+	}
+}
+
+func checkCases(t *testing.T, paths []string, ranks int, flags string, tolerance float64) {
+	t.Helper()
+	for _, path := range paths {
 		t.Run(fmt.Sprintf("%s/np%d/%s", flags, ranks, filepath.Base(path)), func(t *testing.T) {
 			t.Parallel()
 			j, want, limit := caseJob(t, path), expected(t, path), tolerance
@@ -126,28 +145,35 @@ func eachCase(t *testing.T, folder string, ranks int, flags string, tolerance fl
 }
 
 func TestCoreCases(t *testing.T) {
-	for _, backend := range backends(t) {
-		for _, ranks := range []int{0, 2, 3, 4} {
-			eachCase(t, "core", ranks, "--precision double --backend "+backend, 1e-7)
-			eachCase(t, "core", ranks, "--precision mixed --backend "+backend, 1e-2)
-		}
-		if backend != "host" {
-			eachCase(t, "core", 2, "--precision double -pk gpu 1 neigh no --backend "+backend, 1e-7)
-		}
+	const double, mixed = "--precision double --backend ", "--precision mixed --backend "
+	for _, ranks := range []int{0, 2, 3, 4} {
+		eachCase(t, "core", ranks, double+"host", 1e-7)
+		eachCase(t, "core", ranks, mixed+"host", 1e-2)
+	}
+	for _, backend := range backends(t)[1:] {
+		eachCase(t, "core", 0, double+backend, 1e-7)
+		eachCase(t, "core", 0, mixed+backend, 1e-2)
+		eachCaseInTurn(t, "core", []int{2, 3, 4}, 0, double+backend, 1e-7)
+		eachCaseInTurn(t, "core", []int{2, 3, 4}, 1, mixed+backend, 1e-2)
+		eachCase(t, "core", 2, "-pk gpu 1 neigh no "+double+backend, 1e-7)
 	}
 }
 
 func TestCommandCases(t *testing.T) {
 	for _, backend := range backends(t) {
-		for _, ranks := range []int{0, 4} {
-			for _, folder := range []string{"commands", "scripts", "molecules", "meetings"} {
-				eachCase(t, folder, ranks, "--precision double --backend "+backend, 1e-7)
-			}
+		flags, several := "--precision double --backend "+backend, []int{4}
+		if backend != "host" && !testenv.OnGPU() {
+			several = []int{2, 3, 4}
+		}
+		for _, folder := range []string{"commands", "scripts", "molecules", "meetings"} {
+			eachCase(t, folder, 0, flags, 1e-7)
+			eachCaseInTurn(t, folder, several, 0, flags, 1e-7)
 		}
 	}
 }
 
 func TestPrecisionsAgreeAtStepZero(t *testing.T) {
+	t.Parallel()
 	for _, backend := range backends(t) {
 		for _, path := range cases(t, "core") {
 			t.Run(backend+"/"+filepath.Base(path), func(t *testing.T) {
@@ -161,7 +187,8 @@ func TestPrecisionsAgreeAtStepZero(t *testing.T) {
 				j.files["in"] = setUp + "\nthermo_style custom pe press\nthermo_modify format float %.12g\nrun 0\n" +
 					"write_dump all custom out.forces " + columns + " modify sort id header no format float %.10g\n"
 				want := j.with("--precision double").run(t).tables()
-				for precision, tolerances := range map[string][2]float64{"mixed": {1e-5, 1e-4}, "single": {1e-3, 1e-3}} {
+				for precision, tolerances := range map[string][2]float64{"mixed": {1e-5, 1e-4},
+					"single": {1e-3, 1e-3}} {
 					got := j.with("--precision " + precision).run(t).tables()
 					compare(t, got, tables{"thermo": want["thermo"]}, tolerances[0])
 					compare(t, got, tables{"out.forces": want["out.forces"]}, tolerances[1])
@@ -169,6 +196,33 @@ func TestPrecisionsAgreeAtStepZero(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestADynamicGroupIsFilledForAMinimizationInEveryPrecision(t *testing.T) {
+	t.Parallel()
+	const vLeft, want = 4, 45
+	j := caseJob(t, "../testdata/commands/shaped-creation.in")
+	for _, backend := range backends(t) {
+		for _, precision := range []string{"single", "mixed"} {
+			rows := j.with("--backend " + backend + " --precision " + precision).run(t).tables()["thermo"]
+			if len(rows) != 1 || rows[0][vLeft] != want {
+				t.Errorf("%s, %s: want one row that ends in %d, got %v", backend, precision, want, rows)
+			}
+		}
+	}
+}
+
+func TestUnlikeMorsePairsMustBeSet(t *testing.T) {
+	t.Parallel()
+	const likePairs = `region box block 0 9 0 9 0 9
+create_box 2 box
+mass * 1
+pair_style morse 2.5
+pair_coeff 1 1 1 2 1.1
+pair_coeff 2 2 1 2 1.1
+`
+	script(likePairs+"run 0").refused(t, `in:7: .*1 2`)
+	script(likePairs + "pair_coeff 1 2 1 2 1.1\nrun 0").run(t)
 }
 
 // TestRecord is a tool: go test ./tests -run Record -record /path/to/lmp

@@ -12,7 +12,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/lmp-go/lmp-go/internal/testenv"
+	"github.com/lmp-go/lmp-go/internal/support/testenv"
 )
 
 // checked expects errors on just the given lines, and the job's folder as it was.
@@ -24,7 +24,8 @@ func (j job) checked(t *testing.T, lines ...int) string {
 		line, _ := strconv.Atoi(found[1])
 		got = append(got, line)
 	}
-	if !slices.Equal(got, lines) || (r.err != nil) != (lines != nil) || !strings.Contains(r.output, "Problems: "+strconv.Itoa(len(lines))+"\n") {
+	if !slices.Equal(got, lines) || (r.err != nil) != (lines != nil) ||
+		!strings.Contains(r.output, "Problems: "+strconv.Itoa(len(lines))+"\n") {
 		t.Errorf("want errors on lines %v, got %v:\n%s", lines, r.err, r.output)
 	}
 	left := map[string]string{}
@@ -59,11 +60,14 @@ bogus ${undefined}
 include absent
 neigh_modify bogus 1 2 evry 1
 write_data nowhere/data`).checked(t, 11, 11, 12, 12, 13, 15, 16, 16, 17, 18, 18, 19),
-		`in:11: .*"pres".*nearest known name is press\n`, `in:12: .*is langevin\n`, `in:12: .*is tally\n`, `in:15: .*is rdf\n`, `in:16: .*unsupported command "bogus"`,
+		`in:11: .*"pres".*nearest known name is press\n`, `in:12: .*is langevin\n`, `in:12: .*is tally\n`,
+		`in:15: .*is rdf\n`, `in:16: .*unsupported command "bogus"`,
 		`in:17: .*absent: no such file`, `in:19: .*nowhere/data: no such file`, "Steps skipped: 2000000000\n")
-	contains(t, script("read_data absent\npair_style lj/cut 2\npair_coeff 1 1 1 1\ngroup a type 1\nfix 1 a nvt temp 1 1 1 dragg 1\nrun 5\nvelocty all set 0 0 0").checked(t, 1, 5, 7),
+	contains(t, script("read_data absent\npair_style lj/cut 2\npair_coeff 1 1 1 1\ngroup a type 1\n"+
+		"fix 1 a nvt temp 1 1 1 dragg 1\nrun 5\nvelocty all set 0 0 0").checked(t, 1, 5, 7),
 		`perhaps only because of the above: \d`)
-	script(melt+"dump 1 all atom 100 nowhere/*\nreset_timestep 1\nrun 500\nundump 1\nrun 300 upto\nprint $(c_missing)\njump SELF absent").on(2).checked(t, 12, 14, 15, 16)
+	script(melt+"dump 1 all atom 100 nowhere/*\nreset_timestep 1\nrun 500\nundump 1\nrun 300 upto\n"+
+		"print $(c_missing)\njump SELF absent").on(2).checked(t, 12, 14, 15, 16)
 }
 
 func TestCheckNeedsNoGPUAndWritesNothing(t *testing.T) {
@@ -117,16 +121,45 @@ func TestCheckWalksLoops(t *testing.T) {
 	for name, c := range map[string]struct{ loop, want string }{
 		"counted":  {"variable i loop 3\nlabel a\nrun 10\nnext i\njump SELF a", `^Device.*\nSteps skipped: 30\n`},
 		"by steps": {"label a\nrun 10\nif '$(step) < 40' then 'jump SELF a'", `^Device.*\nSteps skipped: 40\n`},
-		"until":    {"label a\nrun 10\nvariable t equal $(temp)\nif '$t > 1' then 'jump SELF a'", `in:13: note: the loop depends .* walked once\n.*\nSteps skipped: 10\n`},
-		"nested": {"variable t equal temp\nvariable i loop 2\nlabel outer\nlabel a\nrun 10\nif '$t < 1' then 'jump SELF b'\njump SELF a\nlabel b\nnext i\njump SELF outer",
+		"until": {"label a\nrun 10\nvariable t equal $(temp)\nif '$t > 1' then 'jump SELF a'",
+			`in:13: note: the loop depends .* walked once\n.*\nSteps skipped: 10\n`},
+		"nested": {"variable t equal temp\nvariable i loop 2\nlabel outer\nlabel a\nrun 10\n" +
+			"if '$t < 1' then 'jump SELF b'\njump SELF a\nlabel b\nnext i\njump SELF outer",
 			`in:16: note: the loop depends .* walked once\n.*\nSteps skipped: 20\n`},
-		"counted, with results": {"variable i loop 3\nlabel a\nrun 10\nprint $(1/(temp-temp))\nnext i\njump SELF a", `in:13: note: not checked.*\n.*\nSteps skipped: 30\n`},
-		"endless":               {"label a\nrun 10\njump SELF a", `in:12: note: .*walked once\n.*\nSteps skipped: 10\n`},
-		"averages":              {"fix 2 all ave/time 1 5 5 c_thermo_temp\nrun 10\nvariable inverse equal $(1/f_2)\nprint ${inverse}", `in:12: note: not checked, since it depends`},
+		"counted, with results": {"variable i loop 3\nlabel a\nrun 10\nprint $(1/(temp-temp))\nnext i\njump SELF a",
+			`in:13: note: not checked.*\n.*\nSteps skipped: 30\n`},
+		"endless": {"label a\nrun 10\njump SELF a",
+			`in:12: note: .*walked once\n.*\nSteps skipped: 10\n`},
+		"averages": {`fix 2 all ave/time 1 5 5 c_thermo_temp
+run 10
+variable inverse equal $(1/f_2)
+print ${inverse}`,
+			`in:12: note: not checked, since it depends`},
 	} {
 		t.Run(name, func(t *testing.T) { contains(t, script(melt+c.loop+"\ntimestep 0.001").checked(t), c.want) })
 	}
 	script(melt+"run 10\nif '$(temp) > 1' then quit else 'fix 2 all bogus'\nbogus").checked(t, 11, 12)
+}
+
+func TestCheckJudgesAFailureByItsCause(t *testing.T) {
+	const measured = melt + "run 10\nvariable t equal temp\n"
+	for _, command := range []string{
+		"fix 2 all langevin ${t} ${t} -1.0 123", "fix 2 all langevin ${t} ${t} 1.0 -5", "fix 2 all npt temp $t $t 1",
+		"if '1 > 0' then 'fix 2 all langevin ${t} ${t} 0 1'", "change_box all x scale -1 y final 0 $(ly)",
+		"velocity all create $(temp) 1 temp absent",
+	} {
+		script(measured+command).checked(t, 12)
+	}
+	for _, command := range []string{
+		"fix 2 all nvt temp 1 1 $(temp-temp)", "run $(temp+0.1)", "velocity all scale $(-temp)",
+	} {
+		contains(t, script(measured+command).checked(t), "in:12: note: not checked")
+	}
+	contains(t, script(melt+`fix 5 all npt temp 1 1 1 bogus
+timestep 5.5x
+fix_modify 5 temp thermo_temp
+thermo_style custom c_5_press
+thermo_style custom c_5`).checked(t, 10, 11, 14), `only because of the above: 2\n`)
 }
 
 // The bytes a particle are those of docs/performance.md.
@@ -134,7 +167,8 @@ func TestCheckEstimatesMemory(t *testing.T) {
 	for name, measured := range map[string]float64{"gb": 32768 * 2095, "lj": 32000 * 704} {
 		j := script(read(t, "../bench/in."+name))
 		j.files["data.gb"] = read(t, "../bench/data.gb")
-		megabytes, _ := strconv.ParseFloat(regexp.MustCompile(`about (\d+) MB`).FindStringSubmatch(j.checked(t) + "about 0 MB")[1], 64)
+		found := regexp.MustCompile(`about (\d+) MB`).FindStringSubmatch(j.checked(t) + "about 0 MB")
+		megabytes, _ := strconv.ParseFloat(found[1], 64)
 		if ratio := megabytes * (1 << 20) / measured; ratio < 0.8 || ratio > 1.2 {
 			t.Errorf("%s: the estimate is %.2f of the measured peak", name, ratio)
 		}

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lmp-go/lmp-go/internal/testenv"
+	"github.com/lmp-go/lmp-go/internal/support/testenv"
 )
 
 // given runs the program with a variable in its environment.
@@ -22,10 +22,13 @@ func TestEveryWriterReportsAFullDiskAndAClosedFolder(t *testing.T) {
 	t.Parallel()
 	const endless = "\nrun 2000000000" // an error in the background must end it
 	writers := []string{
-		"write_data F", "write_restart F", "write_dump all atom F", "print text file F", "log F" + endless, "restart 5 F F" + endless,
+		"write_data F", "write_restart F", "write_dump all atom F", "print text file F", "log F" + endless,
+		"restart 5 F F" + endless,
 		"dump 1 all custom 5 F id x" + endless, "dump 1 all xyz 5 F" + endless, "dump 1 all dcd 5 F" + endless,
-		"dump 1 all atom 5 F.gz" + endless, "dump 1 all atom 5 F.zst" + endless, "dump 1 all atom 2000000000 F" + endless,
-		"fix a all print 5 text file F" + endless, "fix a all ave/time 5 1 5 c_thermo_temp file F" + endless, "pair_write 1 1 9 r 1 2 F LJ",
+		"dump 1 all atom 5 F.gz" + endless, "dump 1 all atom 5 F.zst" + endless,
+		"dump 1 all atom 2000000000 F" + endless,
+		"fix a all print 5 text file F" + endless, "fix a all ave/time 5 1 5 c_thermo_temp file F" + endless,
+		"pair_write 1 1 9 r 1 2 F LJ",
 	}
 	full := filepath.Join(t.TempDir(), "full")
 	for _, ending := range []string{"", ".gz", ".zst"} {
@@ -37,7 +40,8 @@ func TestEveryWriterReportsAFullDiskAndAClosedFolder(t *testing.T) {
 			if j.refused(t, `no space left`); k%5 == 1 {
 				j.on(2).refused(t, `no space left`)
 			}
-			script(melt+strings.ReplaceAll(writer, " F", " in/file")).refused(t, `in/file.*not a directory`) // even for root
+			// Even for root.
+			script(melt+strings.ReplaceAll(writer, " F", " in/file")).refused(t, `in/file.*not a directory`)
 		})
 	}
 }
@@ -46,7 +50,10 @@ func TestEveryWriterReportsAFullDiskAndAClosedFolder(t *testing.T) {
 func TestRunningOutOfDeviceMemory(t *testing.T) {
 	t.Parallel()
 	j := caseJob(t, "../testdata/molecules/gb-chains.in")
-	j.files["in"] = strings.Replace(j.files["in"], "run ", "fix 2 all langevin 1 1 1 1\ncompute r all rdf 999\nfix 3 all ave/time 1 1 1 c_r[*] mode vector\nrun 2 #", 1)
+	j.files["in"] = strings.Replace(j.files["in"], "run ", `fix 2 all langevin 1 1 1 1
+compute r all rdf 999
+fix 3 all ave/time 1 1 1 c_r[*] mode vector
+run 2 #`, 1)
 	for _, backend := range slices.Compact(backends(t)) {
 		j, step, megabytes := j.with("--backend "+backend), 1.1, 0.01
 		if backend != "host" {
@@ -56,7 +63,8 @@ func TestRunningOutOfDeviceMemory(t *testing.T) {
 			r := j.given(fmt.Sprint("LMP_GO_MEMORY_MB=", megabytes)).start(t)
 			if r.err == nil {
 				break
-			} else if !regexp.MustCompile(`ERROR: .*out of (device )?memory.*asked for`).MatchString(r.output) || strings.Contains(r.output, "goroutine") {
+			} else if !regexp.MustCompile(`ERROR: .*out of (device )?memory.*asked for`).MatchString(r.output) ||
+				strings.Contains(r.output, "goroutine") {
 				t.Fatalf("%s with %g MB: %v\n%s", backend, megabytes, r.err, r.output)
 			}
 		}
@@ -74,7 +82,8 @@ func TestABadKernelCacheIsNamed(t *testing.T) {
 		folder, j := t.TempDir(), script("region box block 0 1 0 1 0 1\ncreate_box 1 box").with("--backend "+backend)
 		warns := func(folder, want string) {
 			t.Helper()
-			if r := j.given("LMP_GO_CACHE=" + folder).run(t); strings.Contains(r.output, "kernel cache") != (want != "") || !strings.Contains(r.output, want) {
+			if r := j.given("LMP_GO_CACHE=" + folder).run(t); strings.Contains(r.output,
+				"kernel cache") != (want != "") || !strings.Contains(r.output, want) {
 				t.Errorf("want the warning %q:\n%s", want, r.output)
 			}
 		}
@@ -110,16 +119,21 @@ func TestBlownUpSystemsStopWithTheStep(t *testing.T) {
 		"berendsen":     {melt + "fix 2 all press/berendsen iso 1e6 1e6 0.01", ofBox},
 		"deform":        {melt + "fix 2 all deform 1 x erate -30", withIDs + "|" + ofBox},
 		"soft collapse": {melt + "pair_coeff 1 1 0 1\nfix 2 all deform 1 x trate -30 y trate -30 z trate -30", ofBox},
-		"minimize":      {melt + "create_atoms 1 single 0 0 0\nminimize 0 0 9 9", `step 0: the force on particles 1, 257`},
-		"stale lists":   {melt + "timestep 0.5\nneigh_modify every 999 check no\ncompute r all rdf 99\nfix a all ave/time 1 1 1 c_r[*] mode vector", withIDs},
-		"open box":      {"boundary s s s\n" + melt + "set atom 7 vx 1e20", `step 1: .*particle 7 has stretched`},
-		"temperature":   {melt + "set atom 7 vx 1e200", `step 0: Temp is not finite.*fastest is particle 7`},
-		"overflow":      {melt + "timestep 1e300", withIDs},
-		"formula":       {melt + "variable v atom sqrt(-x)\nvelocity all set v_v 0 0", `velocity: atom \d+: the value is not finite`},
-		"ellipsoids":    {ellipsoids + "fix 1 all nve/asphere\nset atom 7 angmom 1e200 0 0", withIDs},
-		"bonds":         {before("gb-chains", "run") + "timestep 0.5", withIDs},
-		"rigid":         {before("rigid-rods", "run") + "timestep 0.5", withIDs},
-		"shake":         {before("water-shake", "run") + "timestep 50", withIDs},
+		"minimize": {melt + "create_atoms 1 single 0 0 0\nminimize 0 0 9 9",
+			`step 0: the force on particles 1, 257`},
+		"stale lists": {melt + `timestep 0.5
+neigh_modify every 999 check no
+compute r all rdf 99
+fix a all ave/time 1 1 1 c_r[*] mode vector`, withIDs},
+		"open box":    {"boundary s s s\n" + melt + "set atom 7 vx 1e20", `step 1: .*particle 7 has stretched`},
+		"temperature": {melt + "set atom 7 vx 1e200", `step 0: Temp is not finite.*fastest is particle 7`},
+		"overflow":    {melt + "timestep 1e300", withIDs},
+		"formula": {melt + "variable v atom sqrt(-x)\nvelocity all set v_v 0 0",
+			`velocity: atom \d+: the value is not finite`},
+		"ellipsoids": {ellipsoids + "fix 1 all nve/asphere\nset atom 7 angmom 1e200 0 0", withIDs},
+		"bonds":      {before("gb-chains", "run") + "timestep 0.5", withIDs},
+		"rigid":      {before("rigid-rods", "run") + "timestep 0.5", withIDs},
+		"shake":      {before("water-shake", "run") + "timestep 50", withIDs},
 	} {
 		j := caseJob(t, "../testdata/molecules/gb-chains.in")
 		j.files["in"] = c[0] + "\nrun 999"

@@ -11,7 +11,7 @@ import (
 
 	"github.com/lmp-go/lmp-go/geom"
 	"github.com/lmp-go/lmp-go/gpuaccel/host"
-	"github.com/lmp-go/lmp-go/internal/raw"
+	"github.com/lmp-go/lmp-go/internal/support/raw"
 )
 
 const (
@@ -70,7 +70,8 @@ func TestTextInEveryEncodingReadsTheSame(t *testing.T) {
 		})
 	}
 	t.Run("paths", func(t *testing.T) {
-		j := script(bentStyles + "read_data 'données d’été.data'\nwrite_data 液晶\nclear\n" + bentStyles + "read_data 液晶\ninclude Größe.in").with("--precision double")
+		j := script(bentStyles + "read_data 'données d’été.data'\nwrite_data 液晶\nclear\n" + bentStyles +
+			"read_data 液晶\ninclude Größe.in").with("--precision double")
 		j.files["données d’été.data"], j.files["Größe.in"] = cleanLayout(t), bentRun
 		compare(t, j.run(t).tables(), want, 1e-13)
 	})
@@ -78,13 +79,15 @@ func TestTextInEveryEncodingReadsTheSame(t *testing.T) {
 
 // shuffledLayout has sparse IDs, and its lines and sections in a random legal order.
 func shuffledLayout(clean string, random *rand.Rand) string {
-	blocks := strings.Split(strings.TrimSpace(clean), "\n\n") // the title, two of the header, and then each section's title and lines
+	// The title, two of the header, and then each section's title and lines.
+	blocks := strings.Split(strings.TrimSpace(clean), "\n\n")
 	var sections []string
 	for k := 3; k < len(blocks); k += 2 {
 		lines := strings.Split(blocks[k+1], "\n")
 		for n, line := range lines {
 			words := strings.Fields(line)
-			for _, at := range map[string][]int{"Atoms": {0}, "Velocities": {0}, "Ellipsoids": {0}, "Bonds": {2, 3}, "Angles": {2, 3, 4}}[blocks[k]] {
+			for _, at := range map[string][]int{"Atoms": {0}, "Velocities": {0}, "Ellipsoids": {0}, "Bonds": {2, 3},
+				"Angles": {2, 3, 4}}[blocks[k]] {
 				words[at] = "500000" + words[at] + "0007"
 			}
 			lines[n] = strings.Join(words, " ")
@@ -155,14 +158,18 @@ func TestMistakesInDataFilesGetTheLineAndTheCause(t *testing.T) {
 		{"Masses", "Atom Type Labels\n1 C\n2 C\nMasses", `d:17: the label "C" already belongs to type 1`},
 		{"Masses", "Atom Type Labels\n1 C\n1 H\nMasses", `d:17: there is a second line for type 1`},
 		{"Masses", "Atom Type Labels\n1 C\n2 2H\nMasses", `d:17: "2H" cannot be a type label`},
-		{"Bond Coeffs", "Atom Type Labels\n1 C\n2 H\nBond Coeffs", `d:25: the Atom Type Labels section must come before`},
+		{"Bond Coeffs", "Atom Type Labels\n1 C\n2 H\nBond Coeffs",
+			`d:25: the Atom Type Labels section must come before`},
 		{"2 2.5\n", "H 2.5\n", `d:18: no atom type has the label "H"`},
 		{"2 1 2 3", "2 CH 2 3", `d:57: no bond type has the label "CH"`},
 		{"-5 5.5 zlo zhi", "0 0 9 cvec", `d:13: the box is given both by bounds and by edge vectors`},
-		{"-5 5.5 xlo xhi\n-5 5.5 ylo yhi\n-5 5.5 zlo zhi", "0 9 0 avec\n9 0 0 bvec", `d:12: avec, bvec and cvec must .* be right-handed`},
-		{"-5 5.5 xlo xhi\n-5 5.5 ylo yhi\n-5 5.5 zlo zhi", "0 9 0 avec", `d:11: avec, bvec and cvec must span a volume`},
+		{"-5 5.5 xlo xhi\n-5 5.5 ylo yhi\n-5 5.5 zlo zhi", "0 9 0 avec\n9 0 0 bvec",
+			`d:12: avec, bvec and cvec must .* be right-handed`},
+		{"-5 5.5 xlo xhi\n-5 5.5 ylo yhi\n-5 5.5 zlo zhi", "0 9 0 avec",
+			`d:11: avec, bvec and cvec must span a volume`},
 		{"Atoms\n\n1 ", "Atoms  # full\n\n1 1 ", `d:35: .*the file is for atom_style full`},
-		{"1.75 0.25 0.125 1 -0.25 0 2.5", "11.75 0.25 0.125 1 -0.25 0 2.5 2147483647 0 0", `d:36: the image flag of atom 2 is out of range`},
+		{"1.75 0.25 0.125 1 -0.25 0 2.5", "11.75 0.25 0.125 1 -0.25 0 2.5 2147483647 0 0",
+			`d:36: the image flag of atom 2 is out of range`},
 		{"2 atom types", "2001 atom types", `d:7: .*2001 is not within 0 to 2000`},
 		{"1 bond types", "9999999 bond types", `d:8: .*not within 0 to 1048576`},
 		{"5 atoms", "5000000000000 atoms", `5e\+12 particles are too many`},
@@ -175,7 +182,19 @@ func TestMistakesInDataFilesGetTheLineAndTheCause(t *testing.T) {
 
 func TestASecondDataFileMayLinkToTheFirstButNotRepeatItsIDs(t *testing.T) {
 	t.Parallel()
-	const second = "more\n1 atoms\n1 bonds\n2 atom types\n1 bond types\n-5 5 xlo xhi\n-5 5 ylo yhi\n-5 5 zlo zhi\nAtoms\n%d 2 4.5 2 0.25 1 0 0 1\nBonds\n1 1 4 %[1]d\n"
+	const second = `more
+1 atoms
+1 bonds
+2 atom types
+1 bond types
+-5 5 xlo xhi
+-5 5 ylo yhi
+-5 5 zlo zhi
+Atoms
+%d 2 4.5 2 0.25 1 0 0 1
+Bonds
+1 1 4 %[1]d
+`
 	adding := func(how string, id, ranks int) job {
 		j := bent(cleanLayout(t)).on(ranks)
 		j.files["in"] += "read_data more add " + how + "\nrun 0"
@@ -196,21 +215,34 @@ func TestLimitsRefuseAtOnce(t *testing.T) {
 		{"include in", `nested deeper than the limit of 64`},
 		{"print $(" + strings.Repeat("(", 201) + "1" + strings.Repeat(")", 202), `nested deeper than the limit of 200`},
 		{chain(201, "equal v_v$(v_i+1)") + "print ${v1}", `variables are nested deeper than the limit of 200`},
-		{chain(60, "equal v_v$(v_i+1)+v_v$(v_i+1)+0."+strings.Repeat("0", 99)) + "variable v61 equal 1\nprint ${v1}", `formula is longer than the limit`},
-		{melt + chain(60, "atom v_v$(v_i+1)+v_v$(v_i+1)") + "variable v61 atom x\nset group all vx v_v1", `more operations than the limit of 10000`},
+		{chain(60, "equal v_v$(v_i+1)+v_v$(v_i+1)+0."+strings.Repeat("0", 99)) + "variable v61 equal 1\nprint ${v1}",
+			`formula is longer than the limit`},
+		{melt + chain(60, "atom v_v$(v_i+1)+v_v$(v_i+1)") + "variable v61 atom x\nset group all vx v_v1",
+			`more operations than the limit of 10000`},
 		{"print " + strings.Repeat("x", 1<<20), `in:1: the line is longer than the limit`},
 		{"print $(logfreq2(1,2000000000,2))", `more than the limit of 1000000`},
 		{"region r block 0 1 0 1 0 1\ncreate_box 2001 r", `not within 1 to 2000`},
-		{"lattice sc 1\nregion r block 0 900 0 900 0 900\ncreate_box 1 r\ncreate_atoms 1 box", `particles are too many`},
-		{"lattice sc 1\nregion r block 0 1e5 0 1e5 0 1e5\ncreate_box 1 r\nregion a sphere 9 9 9 1\nregion b sphere 9e4 9e4 9e4 1\nregion u union 2 a b\ncreate_atoms 1 region u", `lattice sites; the limit`},
+		{`lattice sc 1
+region r block 0 900 0 900 0 900
+create_box 1 r
+create_atoms 1 box`, `particles are too many`},
+		{`lattice sc 1
+region r block 0 1e5 0 1e5 0 1e5
+create_box 1 r
+region a sphere 9 9 9 1
+region b sphere 9e4 9e4 9e4 1
+region u union 2 a b
+create_atoms 1 region u`, `lattice sites; the limit`},
 		{melt + "create_atoms 1 random 2000000000 1 NULL", `particles are too many`},
 		{melt + "compute r all rdf 1000001", `not within 1 to 1000000`},
 		{melt + "compute r all rdf 1000000" + strings.Repeat(" 1 1", 40), `more than the limit of 67108864 sums`},
 		{melt + "fix a all ave/histo 1 1 1 0 1 1000001 vx mode vector", `not within 1 to 1000000`},
 		{melt + "fix a all ave/correlate 1 1000001 2000000 c_thermo_temp", `not within 1 to 1000000`},
 		{melt + "fix a all ave/time 1 1 1 c_thermo_temp ave window 1000001", `not within 1 to 1000000`},
-		{melt + "compute c all chunk/atom bin/2d x lower 1e-4 y lower 1e-4\nfix a all ave/chunk 1 1 1 c vx\nrun 1", `limit of 16777216`},
-		{melt + "compute c all chunk/atom bin/2d x lower 1e-3 y lower 1e-3\nfix a all ave/chunk 1 1 1 c vx vy vz fx\nrun 1", `more than the limit of 67108864 sums`},
+		{melt + "compute c all chunk/atom bin/2d x lower 1e-4 y lower 1e-4\nfix a all ave/chunk 1 1 1 c vx\nrun 1",
+			`limit of 16777216`},
+		{melt + "compute c all chunk/atom bin/2d x lower 1e-3 y lower 1e-3\nfix a all ave/chunk 1 1 1 c vx vy vz fx\n" +
+			"run 1", `more than the limit of 67108864 sums`},
 	} {
 		script(c[0]).refused(t, c[1])
 	}
@@ -219,8 +251,18 @@ func TestLimitsRefuseAtOnce(t *testing.T) {
 func TestAHugeBoxNeedsNoMoreThanASmallOne(t *testing.T) {
 	t.Parallel()
 	droplet := func(box, backend string) result {
-		return script("region box " + box + "\ncreate_box 1 box\nlattice fcc 0.8\nregion drop sphere 9 9 9 4.1\ncreate_atoms 1 region drop\nmass 1 1\n" +
-			"pair_style lj/cut 2.5\npair_coeff 1 1 1 1\ndelete_atoms overlap 0.5 all all\nfix 1 all nve\nthermo_style custom step atoms pe ke\nrun 10").with("--backend " + backend).run(t)
+		return script("region box " + box + `
+create_box 1 box
+lattice fcc 0.8
+region drop sphere 9 9 9 4.1
+create_atoms 1 region drop
+mass 1 1
+pair_style lj/cut 2.5
+pair_coeff 1 1 1 1
+delete_atoms overlap 0.5 all all
+fix 1 all nve
+thermo_style custom step atoms pe ke
+run 10`).with("--backend " + backend).run(t)
 	}
 	megabytes := func(r result) float64 {
 		return numberRows(regexp.MustCompile(`allocation.*\| (\S+) Mbytes`).FindStringSubmatch(r.output)[1])[0][0]

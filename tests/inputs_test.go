@@ -6,10 +6,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lmp-go/lmp-go/internal/testenv"
+	"github.com/lmp-go/lmp-go/internal/support/testenv"
 )
 
 func TestEveryInputRunsWithoutWarnings(t *testing.T) {
+	t.Parallel()
 	paths, err := filepath.Glob("../inputs/in.*")
 	testenv.Must(t, err)
 	results := map[string]string{
@@ -32,9 +33,12 @@ func TestEveryInputRunsWithoutWarnings(t *testing.T) {
 }
 
 func TestCompressionMakesANematic(t *testing.T) {
-	r := script(read(t, "../inputs/in.nematic")).with("-var n 6 -var steps 8000 -var pixels 50 -var density 0.26 0.34 0.36").run(t)
+	t.Parallel()
+	r := script(read(t, "../inputs/in.nematic")).
+		with("-var n 6 -var steps 8000 -var pixels 50 -var density 0.26 0.34 0.36").run(t)
 	rows := numberRows(r.file("nematic.txt"))
-	if len(rows) != 3 || rows[0][1] > 0.2 || rows[2][1] < 0.5 || slices.ContainsFunc(rows, func(row []float64) bool { return row[3] < 1.22 || row[3] > 1.28 }) {
+	if len(rows) != 3 || rows[0][1] > 0.2 || rows[2][1] < 0.5 ||
+		slices.ContainsFunc(rows, func(row []float64) bool { return row[3] < 1.22 || row[3] > 1.28 }) {
 		t.Errorf("density, S, smectic order, temperature and pressure are %v", rows)
 	}
 }

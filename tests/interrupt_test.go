@@ -17,7 +17,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/lmp-go/lmp-go/internal/testenv"
+	"github.com/lmp-go/lmp-go/internal/support/testenv"
 )
 
 // live is a job that is still running. Its standard input stays open.
@@ -32,7 +32,8 @@ type live struct {
 func (j job) launch(t *testing.T, from, to *os.File) *live {
 	t.Helper()
 	wrapper := filepath.Join(t.TempDir(), "wrapper")
-	testenv.Must(t, os.WriteFile(wrapper, []byte("echo $$ > pid.${OMPI_COMM_WORLD_RANK:-0}\nexec \"$LMP_GO_BIN\" \"$@\"\n"), 0o666))
+	testenv.Must(t, os.WriteFile(wrapper,
+		[]byte("echo $$ > pid.${OMPI_COMM_WORLD_RANK:-0}\nexec \"$LMP_GO_BIN\" \"$@\"\n"), 0o666))
 	j.program, j.flags = "sh", wrapper+" "+j.flags
 	command := j.command(t)
 	command.Stdin, command.Stdout, command.Stderr, command.Env = nil, to, to, append(command.Env, "TERM=xterm")
@@ -95,8 +96,10 @@ func (l *live) signal(rank int, signal syscall.Signal) (r result, status int) {
 func (l *live) interrupt(rank int, signal syscall.Signal) (result, string) {
 	l.t.Helper()
 	r, status := l.signal(rank, signal)
-	found := regexp.MustCompile(`ERROR: interrupted by ` + unix.SignalName(signal) + ` at step (\d+); wrote the restart file (\S+)`).FindStringSubmatch(r.output)
-	if found == nil || status != 128+int(signal) || strings.Count(r.output, "ERROR") != 1 || strings.Contains(r.output, "went on") {
+	found := regexp.MustCompile(`ERROR: interrupted by ` + unix.SignalName(signal) +
+		` at step (\d+); wrote the restart file (\S+)`).FindStringSubmatch(r.output)
+	if found == nil || status != 128+int(signal) || strings.Count(r.output, "ERROR") != 1 ||
+		strings.Contains(r.output, "went on") {
 		l.t.Fatalf("exit status %d, after:\n%s", status, r.output)
 	}
 	if read(l.t, found[2]) != r.file("interrupted."+found[1]+".restart") {
@@ -110,26 +113,37 @@ const forever = "run 2000000000\nprint 'went on'\n"
 
 func TestInterruptedRunsContinueToTheBit(t *testing.T) {
 	const bath = "fix 2 all langevin 1 1 1 7\n"
-	const end = "run $(v_stop+40) upto\nwrite_dump all custom out.state id x y z vx vy vz modify sort id format float %.17g\n"
+	const end = "run $(v_stop+40) upto\n" +
+		"write_dump all custom out.state id x y z vx vy vz modify sort id format float %.17g\n"
 	type way struct {
 		backend     string
 		ranks, rank int
 		signal      syscall.Signal
 	}
-	ways := []way{{"host", 2, launcher, syscall.SIGUSR1}, {"host", 2, 1, syscall.SIGTERM}, {"host", 0, 0, syscall.SIGINT}}
+	ways := []way{{"host", 2, launcher, syscall.SIGUSR1}, {"host", 2, 1, syscall.SIGTERM},
+		{"host", 0, 0, syscall.SIGINT}}
 	for _, backend := range backends(t)[1:] {
 		ways = append(ways, way{backend, 0, 0, syscall.SIGUSR1})
 	}
 	for _, w := range ways {
 		t.Run(fmt.Sprint(w), func(t *testing.T) {
 			on := func(text string) job { return script(text).on(w.ranks).with("--threads 1 --backend " + w.backend) }
-			stopped, step := on(melt+bath+"dump 1 all atom 500 frames.gz\n"+forever).piped(t).until("Press").interrupt(w.rank, w.signal)
-			contains(t, stopped.output, `\n +`+step+` .*\nLoop time`)
-			if out, err := exec.Command("gzip", "-t", filepath.Join(stopped.folder, "frames.gz")).CombinedOutput(); err != nil {
+			stopped, step := on(melt+bath+"dump 1 all atom 500 frames.gz\n"+forever).piped(t).until("Press").
+				interrupt(w.rank, w.signal)
+			screen := stopped.output
+			if w.ranks > 0 { // mpirun may forward the standard error ahead of the standard output
+				screen = regexp.MustCompile(`ERROR: interrupted .*\n`).ReplaceAllString(screen, "")
+			}
+			contains(t, screen, `\n +`+step+` .*\nLoop time`)
+			frames := filepath.Join(stopped.folder, "frames.gz")
+			if out, err := exec.Command("gzip", "-t", frames).CombinedOutput(); err != nil {
 				t.Errorf("the dump is not whole: %s", out)
 			}
-			continued := on("read_restart interrupted.*.restart\nfix 1 all nve\nthermo ${stop}\n"+bath+end).with("-var stop "+step).reading(stopped, "interrupted."+step+".restart").run(t)
-			straight := on(melt + bath + "thermo ${stop}\nrestart ${stop} r\n" + end).with("-var stop " + step).run(t)
+			// Writing a restart file changes later bits, so both runs write theirs on the same steps.
+			const rest = bath + "thermo ${stop}\nrestart ${stop} r\n" + end
+			continued := on("read_restart interrupted.*.restart\nfix 1 all nve\n"+rest).with("-var stop "+step).
+				reading(stopped, "interrupted."+step+".restart").run(t)
+			straight := on(melt + rest).with("-var stop " + step).run(t)
 			compare(t, endOf(continued), endOf(straight), 0)
 		})
 	}
@@ -144,13 +158,18 @@ func TestInterruptionsOutsideLongRuns(t *testing.T) {
 		"between commands": {script(started + "label a\njump SELF a"), "started"},
 		"short runs":       {script(started + "label a\nrun 2 post no\njump SELF a"), "Loop time"},
 		"run every":        {script(started + "run 2000000000 post no every 2 NULL\nprint 'went on'"), "Loop time"},
-		"minimization": {script(started + "displace_atoms all random .1 .1 .1 1\nmin_style fire\nmin_modify vdfmax 2000000000\ntimestep 1e-9\n" +
-			"minimize 0 0 2000000000 2000000000\nprint 'went on'"), "Press"},
+		"minimization": {script(started + `displace_atoms all random .1 .1 .1 1
+min_style fire
+min_modify vdfmax 2000000000
+timestep 1e-9
+minimize 0 0 2000000000 2000000000
+print 'went on'`), "Press"},
 		"standard input": {job{flags: "--backend host", stdin: started + "print 'went on"}, "started"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r, step := c.on(2).piped(t).until(c.after).interrupt(1, syscall.SIGTERM)
-			again := script("read_restart interrupted.*.restart\nprint \"at $(step) with $(atoms)\"").reading(r, "interrupted."+step+".restart")
+			again := script("read_restart interrupted.*.restart\nprint \"at $(step) with $(atoms)\"").
+				reading(r, "interrupted."+step+".restart")
 			contains(t, again.run(t).output, "at "+step+" with 256")
 		})
 	}
@@ -211,7 +230,8 @@ func TestSecondSIGINTEndsAtOnce(t *testing.T) {
 }
 
 func TestKilledRankEndsTheJob(t *testing.T) {
-	if r, status := script(melt+forever).on(2).piped(t).until("Press").signal(1, syscall.SIGKILL); status == 0 || !strings.Contains(r.output, "signal 9") {
+	if r, status := script(melt+forever).on(2).piped(t).until("Press").signal(1, syscall.SIGKILL); status == 0 ||
+		!strings.Contains(r.output, "signal 9") {
 		t.Errorf("exit status %d, after:\n%s", status, r.output)
 	}
 }
@@ -221,7 +241,8 @@ func TestProgressBarIsOnlyForTerminals(t *testing.T) {
 		r, _ := script(melt+forever).on(ranks).onTerminal(t).until(" left").interrupt(0, syscall.SIGTERM)
 		contains(t, r.output, `\[> +\] +0%  [\d.]+ steps/s  \d+:\d\d:\d\d left\r\x1b\[K +\d+ `, `\x1b\[KLoop time`)
 		piped := script(melt + "timer timeout 2\n" + forever).on(ranks).run(t)
-		if text := r.file("log.lammps") + piped.output; strings.ContainsAny(text, "\r\x1b") || strings.Contains(text, " left") {
+		if text := r.file("log.lammps") + piped.output; strings.ContainsAny(text, "\r\x1b") ||
+			strings.Contains(text, " left") {
 			t.Errorf("a log or a pipe got the bar:\n%q", text)
 		}
 	}

@@ -4,15 +4,18 @@ package tests
 import (
 	"cmp"
 	"context"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
-	"github.com/lmp-go/lmp-go/internal/testenv"
+	"github.com/lmp-go/lmp-go/internal/support/testenv"
 	"github.com/lmp-go/lmp-go/mpi"
 )
 
@@ -35,10 +38,31 @@ func TestMain(m *testing.M) {
 			panic(err)
 		}
 	}
+	// One test more than there are cores fills the time in which another waits for mpirun or a compiler.
+	if err := flag.Set("test.parallel", fmt.Sprint(runtime.GOMAXPROCS(0)+1)); err != nil {
+		panic(err)
+	}
 	m.Run()
 }
 
 const patience = 3 * time.Minute
+
+var mpiSettings = []string{
+	"OMPI_ALLOW_RUN_AS_ROOT=1",
+	"OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1",
+	"OMPI_MCA_pml=ob1",
+	"OMPI_MCA_btl=self,vader",
+	"OMPI_MCA_odls_base_sigkill_timeout=0",       // or mpirun sleeps after every job that fails
+	"HWLOC_COMPONENTS=-opencl,-gl,-pci,-linuxio", // or mpirun scans devices, and PoCL's LLVM swallows SIGUSR1
+}
+
+// cheapSettings only save time. The environment overrides them.
+var cheapSettings = []string{
+	"OMPI_MCA_mpi_yield_when_idle=1",   // a waiting rank leaves its core to other tests
+	"PMIX_MCA_gds=hash",                // starts sooner than the store in shared memory
+	"POCL_WORK_GROUP_SPECIALIZATION=0", // compiles each kernel once
+	"POCL_WORK_GROUP_METHOD=loops",     // and does not vectorize it
+}
 
 // job is one run of the program, in a folder of its own.
 type job struct {
@@ -74,9 +98,7 @@ func (j job) command(t *testing.T) *exec.Cmd {
 	t.Cleanup(cancel)
 	command := exec.CommandContext(hung, words[0], words[1:]...)
 	command.Dir, command.Stdin = folder, strings.NewReader(j.stdin)
-	command.Env = append(os.Environ(), "OMPI_ALLOW_RUN_AS_ROOT=1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1", "OMPI_MCA_pml=ob1", "OMPI_MCA_btl=self,vader",
-		"OMPI_MCA_odls_base_sigkill_timeout=0", // or mpirun sleeps after every job that fails
-		"HWLOC_COMPONENTS=-opencl")             // or mpirun loads PoCL, whose LLVM swallows SIGUSR1
+	command.Env = slices.Concat(cheapSettings, os.Environ(), mpiSettings)
 	return command
 }
 

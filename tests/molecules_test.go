@@ -14,7 +14,16 @@ import (
 // molecule is a data file for atom_style molecular, in a periodic cube. Masses are by type.
 func molecule(side float64, masses []float64, types []int, x []geom.Vec3, bonds [][2]int) string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "title\n%d atoms\n%d bonds\n%d atom types\n1 bond types\n0 %v xlo xhi\n0 %[4]v ylo yhi\n0 %[4]v zlo zhi\nMasses\n", len(x), len(bonds), len(masses), side)
+	fmt.Fprintf(&text, `title
+%d atoms
+%d bonds
+%d atom types
+1 bond types
+0 %v xlo xhi
+0 %[4]v ylo yhi
+0 %[4]v zlo zhi
+Masses
+`, len(x), len(bonds), len(masses), side)
 	for t, mass := range masses {
 		fmt.Fprintln(&text, t+1, mass)
 	}
@@ -48,11 +57,19 @@ func chain(beads int, side float64) string {
 	return molecule(side, []float64{1, 2.5}, []int{1, 1, 2}, x, bonds)
 }
 
-const beads = "pair_style lj/cut 1.122462\npair_modify shift yes\npair_coeff * * 1 1\nbond_style harmonic\nbond_coeff 1 100 1\nvelocity all create 1 1\n"
+const beads = `pair_style lj/cut 1.122462
+pair_modify shift yes
+pair_coeff * * 1 1
+bond_style harmonic
+bond_coeff 1 100 1
+velocity all create 1 1
+`
 
-const dumpState = "write_dump all custom out.state xu yu zu vx vy vz fx fy fz modify sort id header no format float %.17g\n"
+const dumpState = "write_dump all custom out.state xu yu zu vx vy vz fx fy fz " +
+	"modify sort id header no format float %.17g\n"
 
 func TestAConstrainedChainKeepsItsLengthsAndEnergy(t *testing.T) {
+	t.Parallel()
 	for _, backend := range backends(t) {
 		for style, ranks := range map[string]int{"rattle": 4, "shake": 0} {
 			steps := map[bool]int{true: 1000, false: 50}[backend == "host"]
@@ -62,14 +79,18 @@ func TestAConstrainedChainKeepsItsLengthsAndEnergy(t *testing.T) {
 			contains(t, r.output, " 99 = # of constraints in networks")
 			state, rows := r.tables()["out.state"], r.tables()["thermo"][2:]
 			for i := range 99 {
-				bond, closing := geom.Vec3(state[i]).Sub(geom.Vec3(state[i+1])), geom.Vec3(state[i][3:]).Sub(geom.Vec3(state[i+1][3:]))
+				bond := geom.Vec3(state[i]).Sub(geom.Vec3(state[i+1]))
+				closing := geom.Vec3(state[i][3:]).Sub(geom.Vec3(state[i+1][3:]))
 				if math.Abs(bond.Norm()-1) > 1e-10 || style == "rattle" && math.Abs(bond.Dot(closing))*0.002 > 1e-10 {
-					t.Fatalf("%s, %s: bond %d is %v long, and changes at %g", backend, style, i+1, bond.Norm(), bond.Dot(closing))
+					t.Fatalf("%s, %s: bond %d is %v long, and changes at %g", backend, style, i+1, bond.Norm(),
+						bond.Dot(closing))
 				}
 			}
 			for _, row := range rows {
-				if freedom := 200 * row[1] / row[2]; math.Abs(row[0]/rows[0][0]-1) > 1e-3 || math.Abs(freedom-198) > 1e-4 {
-					t.Fatalf("%s, %s: the energy goes from %v to %v, with %v degrees of freedom", backend, style, rows[0][0], row[0], freedom)
+				freedom := 200 * row[1] / row[2]
+				if math.Abs(row[0]/rows[0][0]-1) > 1e-3 || math.Abs(freedom-198) > 1e-4 {
+					t.Fatalf("%s, %s: the energy goes from %v to %v, with %v degrees of freedom", backend, style,
+						rows[0][0], row[0], freedom)
 				}
 			}
 		}
@@ -77,12 +98,15 @@ func TestAConstrainedChainKeepsItsLengthsAndEnergy(t *testing.T) {
 }
 
 func TestTheThreeSolversAgreeOnWater(t *testing.T) {
+	t.Parallel()
 	for _, backend := range backends(t) {
 		for _, style := range []string{"shake", "rattle"} {
 			var want tables
-			for _, solver := range [][2]string{{"", "216 = # of those that SETTLE"}, {"solver shake", " 0 = # of those that SETTLE"}, {"solver ccma", "648 = # of constraints in"}} {
+			for _, solver := range [][2]string{{"", "216 = # of those that SETTLE"},
+				{"solver shake", " 0 = # of those that SETTLE"}, {"solver ccma", "648 = # of constraints in"}} {
 				j := caseJob(t, "../testdata/molecules/water-shake.in").with("--precision double --backend " + backend)
-				j.files["in"] = strings.NewReplacer("all shake", "all "+style, "1e-10", "1e-13", "a 1", "a 1 "+solver[0], "pe evdwl", "pe temp press pxy", "30", "10").Replace(j.files["in"])
+				j.files["in"] = strings.NewReplacer("all shake", "all "+style, "1e-10", "1e-13", "a 1",
+					"a 1 "+solver[0], "pe evdwl", "pe temp press pxy", "30", "10").Replace(j.files["in"])
 				r := j.run(t)
 				if contains(t, r.output, solver[1]); want == nil {
 					want = r.tables()
@@ -94,13 +118,26 @@ func TestTheThreeSolversAgreeOnWater(t *testing.T) {
 }
 
 func TestVirtualSiteForcesAreGradients(t *testing.T) {
+	t.Parallel()
 	const h = 1e-5
 	// The parents lie across a face of the box. Only the site and the last atom interact.
 	x := []geom.Vec3{{0.2, 3.9, 4}, {-0.5, 4.4, 4.2}, {0.6, 4.6, 3.7}, {0, 4, 4}, {0.4, 4.5, 5.4}}
-	for _, rule := range []string{"avg2 0.3 0.7", "avg3 0.5 0.2 0.3", "outofplane 0.3 0.4 0.6", "local 0.5 0.25 0.25 -1 0.5 0.5 0 -1 1 0.2 -0.3 0.4"} {
+	for _, rule := range []string{"avg2 0.3 0.7", "avg3 0.5 0.2 0.3", "outofplane 0.3 0.4 0.6",
+		"local 0.5 0.25 0.25 -1 0.5 0.5 0 -1 1 0.2 -0.3 0.4"} {
 		bonds := [][2]int{{4, 2}, {1, 4}, {3, 4}}[:3-strings.Count(rule, "avg2")]
-		text := "pair_style lj/cut 3\npair_coeff * * 0 1\npair_coeff 2 3 1 1\nbond_style zero\nbond_coeff 1\nfix 1 all vsite 2 " + rule +
-			"\nfix 2 all nve\ncompute p all pressure NULL virial\nthermo_style custom pe c_p\nthermo_modify norm no format float %.17g\nrun 0\n" + dumpState
+		text := `pair_style lj/cut 3
+pair_coeff * * 0 1
+pair_coeff 2 3 1 1
+bond_style zero
+bond_coeff 1
+fix 1 all vsite 2 ` + rule +
+			`
+fix 2 all nve
+compute p all pressure NULL virial
+thermo_style custom pe c_p
+thermo_modify norm no format float %.17g
+run 0
+` + dumpState
 		for k := range 9 {
 			text += fmt.Sprintf("group g%d id %d\n", k, 1+k/3)
 			for _, step := range []float64{h, -2 * h, h} {
@@ -110,19 +147,25 @@ func TestVirtualSiteForcesAreGradients(t *testing.T) {
 			}
 		}
 		for n, backend := range backends(t) {
-			found := withData(text, molecule(8, []float64{1, 0, 1}, []int{1, 1, 1, 2, 3}, x, bonds)).on(4 * min(1, 1-n)).with("--backend " + backend).run(t).tables()
+			found := withData(text, molecule(8, []float64{1, 0, 1}, []int{1, 1, 1, 2, 3}, x, bonds)).
+				on(4 * min(1, 1-n)).with("--backend " + backend).run(t).tables()
 			state, energies := found["out.state"], found["thermo"]
 			var force, torque geom.Vec3
 			var virial float64
 			for _, row := range state {
-				force, torque, virial = force.Add(geom.Vec3(row[6:])), torque.Add(geom.Vec3(row).Cross(geom.Vec3(row[6:]))), virial+geom.Vec3(row).Dot(geom.Vec3(row[6:]))
+				at, f := geom.Vec3(row), geom.Vec3(row[6:])
+				force, torque, virial = force.Add(f), torque.Add(at.Cross(f)), virial+at.Dot(f)
 			}
-			if force.Norm()+torque.Norm()+geom.Vec3(state[3][6:]).Norm()+math.Abs(virial-3*512*energies[0][1]) > 1e-10 || geom.Vec3(state[4][6:]).Norm() < 0.1 {
-				t.Errorf("%s, %s: the total force is %v, the torque %v and the virial %v, from %v", backend, rule, force, torque, virial, state)
+			onSite, onProbe := geom.Vec3(state[3][6:]).Norm(), geom.Vec3(state[4][6:]).Norm()
+			if force.Norm()+torque.Norm()+onSite+math.Abs(virial-3*512*energies[0][1]) > 1e-10 || onProbe < 0.1 {
+				t.Errorf("%s, %s: the total force is %v, the torque %v and the virial %v, from %v", backend, rule,
+					force, torque, virial, state)
 			}
 			for k := range 9 {
-				if slope := (energies[2+3*k][0] - energies[1+3*k][0]) / (2 * h); math.Abs(slope-state[k/3][6+k%3]) > 1e-6*(1+math.Abs(slope)) {
-					t.Errorf("%s, %s: force %d is %v, but the gradient gives %v", backend, rule, k, state[k/3][6+k%3], slope)
+				slope := (energies[2+3*k][0] - energies[1+3*k][0]) / (2 * h)
+				if math.Abs(slope-state[k/3][6+k%3]) > 1e-6*(1+math.Abs(slope)) {
+					t.Errorf("%s, %s: force %d is %v, but the gradient gives %v", backend, rule, k,
+						state[k/3][6+k%3], slope)
 				}
 			}
 		}
@@ -131,6 +174,7 @@ func TestVirtualSiteForcesAreGradients(t *testing.T) {
 
 // The same model twice: with the charge on a site of the pair style, and on a particle under fix vsite.
 func TestExplicitSitesMoveAsFourSiteWater(t *testing.T) {
+	t.Parallel()
 	const path = "../testdata/molecules/water-tip4p.in"
 	three := caseJob(t, path).with("--backend host --precision double")
 	three.files["in"] = strings.Replace(three.files["in"], "write_dump", "#", 1)
@@ -145,11 +189,15 @@ func TestExplicitSitesMoveAsFourSiteWater(t *testing.T) {
 			}
 		}
 	}
-	atoms = strings.NewReplacer("648 atoms", "864 atoms", "432 bonds", "1080 bonds", "2 atom t", "3 atom t", "1 bond t", "2 bond t", "2 1.008", "2 1.008\n3 0").Replace(atoms)
+	atoms = strings.NewReplacer("648 atoms", "864 atoms", "432 bonds", "1080 bonds", "2 atom t", "3 atom t", "1 bond t",
+		"2 bond t", "2 1.008", "2 1.008\n3 0").Replace(atoms)
 	four.files["water.data"] = atoms + sites + "Bonds\n" + bonds + links
 	weight := 0.15 / (0.9572 * math.Cos(104.52*math.Pi/360)) / 2
 	four.files["in"] = strings.NewReplacer("lj/cut/tip4p/cut 1 2 1 1 0.15", "lj/cut/coul/cut", "timestep",
-		fmt.Sprintf("bond_coeff 2 0 1\nset type 1 charge 0\nfix 0 all vsite 3 avg3 %v %v %[2]v\ntimestep", 1-2*weight, weight)).Replace(three.files["in"])
+		fmt.Sprintf(`bond_coeff 2 0 1
+set type 1 charge 0
+fix 0 all vsite 3 avg3 %v %v %[2]v
+timestep`, 1-2*weight, weight)).Replace(three.files["in"])
 	for _, j := range []job{three, four} {
 		j.files["in"] = strings.Replace(j.files["in"], "pe evdwl", "pe temp press", 1)
 	}
@@ -157,13 +205,22 @@ func TestExplicitSitesMoveAsFourSiteWater(t *testing.T) {
 }
 
 func TestRigidBodiesReachTheirTemperature(t *testing.T) {
+	t.Parallel()
 	for _, style := range []string{"rigid/nvt/small molecule temp 2 2 0.1", "rigid/small molecule langevin 2 2 0.2 7"} {
 		j := caseJob(t, "../testdata/molecules/rigid-rods.in").with("--backend host --precision double")
-		setUp, _, _ := strings.Cut(strings.Replace(j.files["in"], "2.0 3.5", "2.0 5", 1), "\nfix ") // the step at the cutoff would hide a drift
-		j.files["in"] = setUp + "\nfix 1 all " + style + "\ncompute_modify thermo_temp extra/dof -999\ncompute spin all erotate/asphere\nthermo_style custom c_rot econserve c_spin\nrun 500\nthermo 10\nrun 2000"
+		// The step at the cutoff would hide a drift.
+		setUp, _, _ := strings.Cut(strings.Replace(j.files["in"], "2.0 3.5", "2.0 5", 1), "\nfix ")
+		j.files["in"] = setUp + "\nfix 1 all " + style + `
+compute_modify thermo_temp extra/dof -999
+compute spin all erotate/asphere
+thermo_style custom c_rot econserve c_spin
+run 500
+thermo 10
+run 2000`
 		rows, mean := j.run(t).tables()["thermo"][2:], 0.0
 		for _, row := range rows {
-			if mean += row[0] / float64(len(rows)); strings.Contains(style, "nvt") && math.Abs(row[1]+row[2]-rows[0][1]-rows[0][2]) > 2e-3 {
+			if mean += row[0] / float64(len(rows)); strings.Contains(style, "nvt") &&
+				math.Abs(row[1]+row[2]-rows[0][1]-rows[0][2]) > 2e-3 {
 				t.Fatalf("%s: the conserved energy goes from %v to %v", style, rows[0], row)
 			}
 		}
@@ -177,10 +234,27 @@ func TestRigidBodiesReachTheirTemperature(t *testing.T) {
 func TestLinksThatSpanOverHalfTheBoxAreAsInALargeOne(t *testing.T) {
 	t.Parallel()
 	zigzag := func(side float64) job {
-		data := molecule(side, []float64{1}, []int{1}, []geom.Vec3{{0.9, 1, 1}, {1.8, 1.4, 1}, {2.7, 1, 1.2}, {3.6, 1.3, 1.6}}, [][2]int{{1, 2}, {2, 3}, {3, 4}})
-		data = strings.Replace(data, "Masses", "0 0 0 xy xz yz\n2 angles\n1 angle types\n1 dihedrals\n1 dihedral types\nMasses", 1)
-		return withData("pair_style zero 1\npair_coeff * *\nbond_style harmonic\nbond_coeff 1 50 1\nangle_style harmonic\nangle_coeff 1 2 170\n"+
-			"dihedral_style opls\ndihedral_coeff 1 1 2 3 4\nfix 1 all nve\nthermo_style custom ebond eangle edihed\nthermo_modify format float %.15g\nrun 20\n"+dumpState,
+		data := molecule(side, []float64{1}, []int{1}, []geom.Vec3{{0.9, 1, 1}, {1.8, 1.4, 1}, {2.7, 1, 1.2},
+			{3.6, 1.3, 1.6}}, [][2]int{{1, 2}, {2, 3}, {3, 4}})
+		data = strings.Replace(data, "Masses", `0 0 0 xy xz yz
+2 angles
+1 angle types
+1 dihedrals
+1 dihedral types
+Masses`, 1)
+		return withData(`pair_style zero 1
+pair_coeff * *
+bond_style harmonic
+bond_coeff 1 50 1
+angle_style harmonic
+angle_coeff 1 2 170
+dihedral_style opls
+dihedral_coeff 1 1 2 3 4
+fix 1 all nve
+thermo_style custom ebond eangle edihed
+thermo_modify format float %.15g
+run 20
+`+dumpState,
 			data+"Angles\n1 1 1 2 3\n2 1 4 3 2\nDihedrals\n1 1 1 2 3 4\n")
 	}
 	want := zigzag(30).run(t).tables()
@@ -191,18 +265,31 @@ func TestLinksThatSpanOverHalfTheBoxAreAsInALargeOne(t *testing.T) {
 }
 
 func TestMolecularFaultsNameTheAtoms(t *testing.T) {
+	t.Parallel()
 	const moving = beads + "fix 1 all nve\nvelocity all set 0 0 0\n"
 	data := chain(6, 30)
 	for name, c := range map[string][3]string{
-		"overstretched":  {moving + "bond_style fene\nbond_coeff 1 30 1.5 1 1\nset atom 6 vx 200\nrun 50", data, `step \d+: a FENE bond .* atoms 5 and 6`},
-		"lost partner":   {"change_box all boundary f p p\n" + moving + "bond_coeff 1 0 1\nthermo_modify lost ignore\nset atom 6 vx 100\nrun 99", data, `step \d+: a bond partner is missing: atoms 5 and 6`},
-		"deleted":        {moving + "group g id 3\ndelete_atoms group g\nrun 0", data, `the bond of atoms \[\d \d\] names atom 3, which does not exist`},
+		"overstretched": {moving + `bond_style fene
+bond_coeff 1 30 1.5 1 1
+set atom 6 vx 200
+run 50`, data, `step \d+: a FENE bond .* atoms 5 and 6`},
+		"lost partner": {"change_box all boundary f p p\n" + moving + `bond_coeff 1 0 1
+thermo_modify lost ignore
+set atom 6 vx 100
+run 99`, data, `step \d+: a bond partner is missing: atoms 5 and 6`},
+		"deleted": {moving + "group g id 3\ndelete_atoms group g\nrun 0", data,
+			`the bond of atoms \[\d \d\] names atom 3, which does not exist`},
 		"unknown atom":   {"", strings.Replace(data, "5 1 5 6", "5 1 5 9", 1), `data:\d+: the bond names atom 9`},
 		"self":           {"", strings.Replace(data, "5 1 5 6", "5 1 5 5", 1), `data:\d+: the bond names atom 5 twice`},
 		"no coefficient": {moving + "bond_style fene\nrun 0", data, `bond_coeff 1 is not set`},
-		"network":        {moving + "fix 2 all shake 1e-8 20 0 b 1\nset atom 6 vx 900 vy 900\nrun 9", data, `step 0: fix shake did not converge .* atoms \d and \d`},
-		"cluster":        {moving + "group g id 5 6\nfix 2 g rattle 1e-8 20 0 b 1\nset atom 6 vx 900 vy 900\nrun 9", data, `step 0: fix rattle did not converge .* atoms 5 and 6`},
-		"parents":        {moving + "fix 2 all vsite 2 avg3 1 0 0\nrun 0", data, `needs 3 parents for each site, but atom \d is bonded to`},
+		"network": {moving + "fix 2 all shake 1e-8 20 0 b 1\nset atom 6 vx 900 vy 900\nrun 9", data,
+			`step 0: fix shake did not converge .* atoms \d and \d`},
+		"cluster": {moving + `group g id 5 6
+fix 2 g rattle 1e-8 20 0 b 1
+set atom 6 vx 900 vy 900
+run 9`, data, `step 0: fix rattle did not converge .* atoms 5 and 6`},
+		"parents": {moving + "fix 2 all vsite 2 avg3 1 0 0\nrun 0", data,
+			`needs 3 parents for each site, but atom \d is bonded to`},
 	} {
 		for _, backend := range backends(t) {
 			for _, ranks := range []int{0, 4} {
@@ -219,12 +306,15 @@ func TestMolecularFaultsNameTheAtoms(t *testing.T) {
 }
 
 func TestMoleculesWithHostListsAndSharedForces(t *testing.T) {
+	t.Parallel()
 	for _, backend := range backends(t)[1:] {
-		for _, name := range []string{"molecules/gb-chains", "commands/molecules", "scripts/gb-npt", "scripts/lj-analysis"} {
+		for _, name := range []string{"molecules/gb-chains", "commands/molecules", "scripts/gb-npt",
+			"scripts/lj-analysis"} {
 			for _, flags := range []string{"-pk gpu 1 neigh no", "-pk gpu 1 split 0.6"} {
 				path := "../testdata/" + name + ".in"
 				r := caseJob(t, path).with("--precision double --backend " + backend + " " + flags).run(t)
-				compare(t, r.tables(), expected(t, path), map[bool]float64{false: 1e-7, true: 1e-5}[name == "scripts/lj-analysis"])
+				compare(t, r.tables(), expected(t, path), map[bool]float64{false: 1e-7,
+					true: 1e-5}[name == "scripts/lj-analysis"])
 				if strings.Contains(r.output, "\nBond    |") != strings.Contains(name, "molecules") {
 					t.Errorf("%s: the Bond row is wrong", name)
 				}
@@ -234,6 +324,7 @@ func TestMoleculesWithHostListsAndSharedForces(t *testing.T) {
 }
 
 func TestMoleculesInEveryPrecision(t *testing.T) {
+	t.Parallel()
 	for _, backend := range backends(t) {
 		for _, path := range cases(t, "molecules") {
 			for _, precision := range []string{"mixed", "single"}[:2-min(1, slices.Index(backends(t), backend))] {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lmp-go/lmp-go/internal/testenv"
+	"github.com/lmp-go/lmp-go/internal/support/testenv"
 )
 
 func (r result) picture(name string) image.Image {
@@ -30,6 +30,7 @@ func hue(picture image.Image, x, y int) (letters string) {
 }
 
 func TestPicturesShowWhatIsThere(t *testing.T) {
+	t.Parallel()
 	// Seen from above at 20 pixels to a unit: two rods along x, one along y, and a point over the first.
 	const view = " size 200 200 view 0 0 up 0 1 0 zoom 2 shiny 0 box no 0"
 	text := `atom_style hybrid ellipsoid bond
@@ -47,8 +48,10 @@ dump 1 all image 1 type.*.png type type` + view + ` zoom v_zoom bond none none
 dump_modify 1 pad 3 acolor 2 blue adiam 2 0.5
 run 1
 write_dump all image director.jpg director type` + view + `
-write_dump all image value.png y type` + view + ` bond type 0.5 modify amap min max cf 0 3 min blue 0.5 lime max red bcolor 1 yellow
-write_dump all image bins.png y type` + view + ` ellipsoid no modify color mine 1 0 1 amap -4 4 sa 2 2 mine cyan thresh type == 1 backcolor white
+write_dump all image value.png y type` + view +
+		` bond type 0.5 modify amap min max cf 0 3 min blue 0.5 lime max red bcolor 1 yellow
+write_dump all image bins.png y type` + view +
+		` ellipsoid no modify color mine 1 0 1 amap -4 4 sa 2 2 mine cyan thresh type == 1 backcolor white
 write_dump all image region.png x type` + view + ` modify region top amap 0 4 da 0 2 0 2 red 2 max cyan
 write_dump all image all.ppm element type fsaa yes ssao yes 1 0.5 axes yes 0.5 0.02 center d 0.4 0.5 0.5 size 60 40
 `
@@ -88,9 +91,11 @@ Bonds
 		x, y int
 		hue  string
 	}{
-		{"type.000.png", 100, 100, "b"}, {"type.000.png", 108, 100, "r"}, {"type.000.png", 160, 75, "r"}, {"type.000.png", 175, 40, ""}, {"type.000.png", 100, 130, ""},
+		{"type.000.png", 100, 100, "b"}, {"type.000.png", 108, 100, "r"}, {"type.000.png", 160, 75, "r"},
+		{"type.000.png", 175, 40, ""}, {"type.000.png", 100, 130, ""},
 		{"director.jpg", 100, 160, "b"}, {"director.jpg", 160, 40, "r"}, {"director.jpg", 100, 100, "g"},
-		{"value.png", 120, 160, "b"}, {"value.png", 120, 100, "g"}, {"value.png", 160, 40, "r"}, {"value.png", 100, 120, "rg"}, {"value.png", 100, 140, "rg"},
+		{"value.png", 120, 160, "b"}, {"value.png", 120, 100, "g"}, {"value.png", 160, 40, "r"},
+		{"value.png", 100, 120, "rg"}, {"value.png", 100, 140, "rg"},
 		{"bins.png", 100, 160, "rb"}, {"bins.png", 160, 40, "gb"}, {"bins.png", 120, 160, "rgb"},
 		{"region.png", 160, 40, "gb"}, {"region.png", 100, 100, ""},
 	} {
@@ -108,6 +113,7 @@ Bonds
 }
 
 func TestPicturesRefuseBadInput(t *testing.T) {
+	t.Parallel()
 	for command, pattern := range map[string]string{
 		"dump 1 all image 1 a.png type type":                                           `needs a \*`,
 		"write_dump all image a.gif type type":                                         "must end in .png",

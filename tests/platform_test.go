@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lmp-go/lmp-go/internal/testenv"
+	"github.com/lmp-go/lmp-go/internal/support/testenv"
 	"github.com/lmp-go/lmp-go/mpi"
 )
 

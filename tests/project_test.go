@@ -2,65 +2,116 @@ package tests
 
 import (
 	"fmt"
-	"go/build"
+	"go/parser"
+	"go/token"
 	"io/fs"
-	"path/filepath"
+	"os"
+	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/lmp-go/lmp-go/atom"
 	"github.com/lmp-go/lmp-go/gpuaccel"
-	"github.com/lmp-go/lmp-go/internal/command"
-	"github.com/lmp-go/lmp-go/internal/compute"
-	"github.com/lmp-go/lmp-go/internal/constraint"
-	"github.com/lmp-go/lmp-go/internal/domain"
-	"github.com/lmp-go/lmp-go/internal/ensemble"
-	"github.com/lmp-go/lmp-go/internal/fix"
-	"github.com/lmp-go/lmp-go/internal/minimize"
-	"github.com/lmp-go/lmp-go/internal/nvrtc"
-	"github.com/lmp-go/lmp-go/internal/rigid"
-	"github.com/lmp-go/lmp-go/internal/testenv"
-	"github.com/lmp-go/lmp-go/internal/topology"
-	"github.com/lmp-go/lmp-go/internal/vsite"
+	"github.com/lmp-go/lmp-go/internal/bonded"
+	"github.com/lmp-go/lmp-go/internal/compute/order"
+	"github.com/lmp-go/lmp-go/internal/compute/peratom"
+	"github.com/lmp-go/lmp-go/internal/compute/structure"
+	"github.com/lmp-go/lmp-go/internal/compute/thermo"
+	"github.com/lmp-go/lmp-go/internal/engine/domain"
+	"github.com/lmp-go/lmp-go/internal/engine/minimize"
+	"github.com/lmp-go/lmp-go/internal/fix/constraint"
+	"github.com/lmp-go/lmp-go/internal/fix/external"
+	"github.com/lmp-go/lmp-go/internal/fix/integrate"
+	"github.com/lmp-go/lmp-go/internal/fix/rigid"
+	"github.com/lmp-go/lmp-go/internal/fix/thermostat"
+	"github.com/lmp-go/lmp-go/internal/fix/vsite"
+	"github.com/lmp-go/lmp-go/internal/interp"
+	"github.com/lmp-go/lmp-go/internal/kernel/nvrtc"
+	"github.com/lmp-go/lmp-go/internal/setup"
+	"github.com/lmp-go/lmp-go/internal/setup/region"
+	"github.com/lmp-go/lmp-go/internal/support/testenv"
 	"github.com/lmp-go/lmp-go/neighbor"
 	"github.com/lmp-go/lmp-go/pair"
 )
 
 func TestCommandReferenceIsCurrent(t *testing.T) {
-	if read(t, "../docs/commands.md") != command.Reference() {
+	if read(t, "../docs/commands.md") != interp.Reference() {
 		t.Error("run make docs")
 	}
 }
 
+// sources gives the paths, from the root, of the files with any of some extensions.
+func sources(t *testing.T, extensions ...string) (paths []string) {
+	testenv.Must(t, fs.WalkDir(os.DirFS(".."), ".", func(name string, _ fs.DirEntry, err error) error {
+		if slices.Contains(extensions, path.Ext(name)) {
+			paths = append(paths, name)
+		}
+		return err
+	}))
+	return paths
+}
+
+// layerOf follows the diagram of docs/architecture.md, from the bottom. It is -1 for a package that has no place.
+func layerOf(folder string) int {
+	return slices.IndexFunc([]string{
+		`geom|balancer|mpi|(gpuaccel|kernel|support)(/.*)?|engine/(frame|units)|nonbonded/body|io/(files|logfile)`,
+		`script(/.*)?`,
+		`atom|neighbor|pair`,
+		`engine/(system|domain|workers)|setup/(lattice|region|build)|compute/peratom`,
+		`lookup|fix|compute`,
+		`engine(/minimize)?|bonded|nonbonded|compute/.*`,
+		`setup|fix/.*|io/.*`,
+		`interp`,
+		`\.|cmd/lmp-go|bench|tests`,
+	}, func(layer string) bool {
+		return regexp.MustCompile("^(internal/)?(" + layer + ")$").MatchString(folder)
+	})
+}
+
 func TestImportsPointOneWay(t *testing.T) {
-	layer := map[string]int{}
-	for level, names := range []string{"gpuaccel mpi geom balancer", "atom", "neighbor domain", "pair fix compute output", "engine", "command", "lmp-go"} {
-		for name := range strings.FieldsSeq(names) {
-			layer[name] = level + 1
+	for _, name := range sources(t, ".go") {
+		file, err := parser.ParseFile(token.NewFileSet(), "../"+name, nil, parser.ImportsOnly)
+		testenv.Must(t, err)
+		layer := layerOf(path.Dir(name))
+		if layer < 0 {
+			t.Errorf("%s is in no layer", name)
 		}
-	}
-	testenv.Must(t, filepath.WalkDir("..", func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || !entry.IsDir() || path == ".." || layer[entry.Name()] == 0 {
-			return err
-		}
-		found, _ := build.ImportDir(path, 0)
-		for _, imported := range found.Imports {
-			if strings.HasPrefix(imported, "github.com/lmp-go/") && layer[filepath.Base(imported)] > layer[entry.Name()] {
-				t.Errorf("%s imports %s", path, imported)
+		for _, imported := range file.Imports {
+			folder, ours := strings.CutPrefix(strings.Trim(imported.Path.Value, `"`), "github.com/lmp-go/lmp-go/")
+			if ours && layerOf(folder) > layer && !strings.HasSuffix(name, "_test.go") {
+				t.Errorf("%s imports %s", name, folder)
 			}
 		}
-		return nil
-	}))
+	}
+}
+
+func TestLinesFitIn120Columns(t *testing.T) {
+	for _, name := range sources(t, ".go", ".h", ".c") {
+		for k, line := range strings.Split(read(t, "../"+name), "\n") {
+			if utf8.RuneCountInString(line)+3*strings.Count(line, "\t") > 120 && !strings.Contains(name, ".gen.") {
+				t.Errorf("%s:%d is too long", name, k+1)
+			}
+		}
+	}
 }
 
 func TestNVRTCCompilesEveryKernel(t *testing.T) {
-	compilesWithNVRTC(t, slices.Concat(gpuaccel.Programs(), atom.Programs(), neighbor.Programs(), domain.Programs(),
-		pair.Programs(), fix.Programs(), compute.Programs(), ensemble.Programs(), minimize.Programs(),
-		topology.Programs(), constraint.Programs(), vsite.Programs(), rigid.Programs()))
-}
-
-func compilesWithNVRTC(t *testing.T, programs []gpuaccel.Program) {
+	programs := slices.Concat(
+		gpuaccel.Programs(), atom.Programs(), neighbor.Programs(), pair.Programs(), //nolint:staticcheck // our own use
+		bonded.Programs(), domain.Programs(), minimize.Programs(), setup.Programs(), region.Programs(),
+		peratom.Programs(), thermo.Programs(), structure.Programs(), order.Programs(),
+		integrate.Programs(), thermostat.Programs(), external.Programs(),
+		constraint.Programs(), vsite.Programs(), rigid.Programs(),
+	)
+	for _, name := range sources(t, ".h") {
+		builds := func(p gpuaccel.Program) bool { return strings.HasPrefix(p.Name, path.Dir(name)+" ") }
+		if strings.HasSuffix(name, ".gen.h") && !slices.ContainsFunc(programs, builds) {
+			t.Errorf("the programs of %s are not listed", path.Dir(name))
+		}
+	}
 	compiler, err := nvrtc.Load(13)
 	if err != nil {
 		testenv.Missing(t, "NVRTC")
@@ -69,10 +120,13 @@ func compilesWithNVRTC(t *testing.T, programs []gpuaccel.Program) {
 		for k, precision := range []gpuaccel.Precision{gpuaccel.Mixed, gpuaccel.Double, gpuaccel.Single} {
 			t.Run(fmt.Sprint(program.Name, "/", precision), func(t *testing.T) {
 				t.Parallel()
-				source, err := program.Source(precision, gpuaccel.Macros{"LANES": 1 << k, "MANY_TYPES": k % 2, "OPTIONS": []int{0x707, 0x7fff, 0x2d08}[k]})
+				source, err := program.Source(precision, gpuaccel.Macros{
+					"LANES": 1 << k, "MANY_TYPES": k % 2, "OPTIONS": []int{0x707, 0x7fff, 0x2d08}[k],
+				})
 				testenv.Must(t, err)
 				binary, err := compiler.Compile(source, 90)
-				if testenv.Must(t, err); !strings.HasPrefix(string(binary), "\x7fELF") {
+				testenv.Must(t, err)
+				if !strings.HasPrefix(string(binary), "\x7fELF") {
 					t.Error("the result is not machine code")
 				}
 			})

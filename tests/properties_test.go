@@ -14,31 +14,37 @@ import (
 
 var mixtures = flag.Int("mixtures", 8, "how many random systems TestRandomMixturesOnAnyRanks tries")
 
-// randomMixture is a script for particles of up to three types, of which some are ellipsoids. Seeds take the kinds of box in turn.
+// randomMixture is a script for particles of up to three types, of which some are ellipsoids.
+// Seeds take the kinds of box in turn.
 func randomMixture(seed int, random *rand.Rand) (text string, open bool) {
 	between := func(lo, hi float64) float64 { return lo + (hi-lo)*random.Float64() }
-	boundary, size := []string{"p p p", "s s s", "p s p", "p p p"}[seed%4], geom.Vec3{between(4, 14), between(6, 14), between(6, 14)}
+	boundary, size := []string{"p p p", "s s s", "p s p", "p p p"}[seed%4], geom.Vec3{between(4, 14), between(6, 14),
+		between(6, 14)}
 	if seed%8 == 1 {
 		boundary = "s p p" // the tilted faces shrink
 	}
 	shape := fmt.Sprintf("block -1 %g 0 %g -3 %g", size[0]-1, size[1], size[2]-3)
 	if seed%4 == 3 || seed%8 == 1 {
-		shape = fmt.Sprintf("prism%s %g %g %g", shape[5:], size[0]*between(-0.5, 0.5), size[0]*between(-0.5, 0.5), size[1]*between(-0.5, 0.5))
+		shape = fmt.Sprintf("prism%s %g %g %g", shape[5:], size[0]*between(-0.5, 0.5), size[0]*between(-0.5, 0.5),
+			size[1]*between(-0.5, 0.5))
 	}
 	types, ellipsoids := 1+random.IntN(3), seed%3 != 0
 	text = fmt.Sprintf("atom_style ellipsoid\nboundary %s\nregion box %s\ncreate_box %d box\n", boundary, shape, types)
 	text += map[bool]string{true: "pair_style gayberne 1 1 2 3\n", false: "pair_style lj/cut 3\n"}[ellipsoids]
 	for kind := 1; kind <= types; kind++ {
-		text += fmt.Sprintf("create_atoms %d random %d %d NULL overlap 1.5 maxtry 99\n", kind, int(size[0]*size[1]*size[2]*0.15)/types, 1+random.IntN(9999))
+		text += fmt.Sprintf("create_atoms %d random %d %d NULL overlap 1.5 maxtry 99\n", kind,
+			int(size[0]*size[1]*size[2]*0.15)/types, 1+random.IntN(9999))
 		wells := ""
 		if ellipsoids {
 			wells = "1 1 1 1 1 1"
 			if kind != 2 {
 				wells = fmt.Sprintf("1 %g %g 1 %[1]g %[2]g", between(0.5, 1), between(0.2, 1))
-				text += fmt.Sprintf("set type %d shape 1 %g %g\nset type %[1]d quat/random 5\n", kind, between(1, 1.2), between(1.2, 1.5))
+				text += fmt.Sprintf("set type %d shape 1 %g %g\nset type %[1]d quat/random 5\n", kind, between(1, 1.2),
+					between(1.2, 1.5))
 			}
 		}
-		text += fmt.Sprintf("set type %d mass %g\npair_coeff %[1]d %[1]d %[3]g %g %s %g\n", kind, between(0.5, 3), between(0.5, 1), between(0.8, 1), wells, between(2, 3.5))
+		text += fmt.Sprintf("set type %d mass %g\npair_coeff %[1]d %[1]d %[3]g %g %s %g\n", kind, between(0.5, 3),
+			between(0.5, 1), between(0.8, 1), wells, between(2, 3.5))
 	}
 	integrator := "fix 1 all nve\n"
 	if ellipsoids { // the spheres get a size, so that they too can turn
@@ -66,12 +72,14 @@ func (r result) mixtureAt(step int) (s mixtureState) {
 	for _, row := range numberRows(particles) {
 		momentum := geom.Vec3(row[5:8]).Scale(row[1])
 		s.ids, s.forces = append(s.ids, row[0]), append(s.forces, row[11:])
-		s.momentum, s.angular = s.momentum.Add(momentum), s.angular.Add(geom.Vec3(row[2:5]).Cross(momentum)).Add(geom.Vec3(row[8:11]))
+		s.momentum = s.momentum.Add(momentum)
+		s.angular = s.angular.Add(geom.Vec3(row[2:5]).Cross(momentum)).Add(geom.Vec3(row[8:11]))
 	}
 	return s
 }
 
 func TestRandomMixturesOnAnyRanks(t *testing.T) {
+	t.Parallel()
 	devices := slices.Compact(backends(t))
 	for seed := range *mixtures {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
@@ -80,7 +88,8 @@ func TestRandomMixturesOnAnyRanks(t *testing.T) {
 			text, open := randomMixture(seed, random)
 			want := script(text).with("--precision double").run(t).mixtureAt(0)
 			grid := [][3]int{{2, 1, 1}, {1, 3, 1}, {1, 2, 2}, {4, 1, 1}, {1, 1, 5}, {3, 2, 1}}[random.IntN(6)]
-			j := script(fmt.Sprintln("processors", grid[0], grid[1], grid[2]) + text).with("--precision double").on(grid[0] * grid[1] * grid[2])
+			j := script(fmt.Sprintln("processors", grid[0], grid[1], grid[2]) + text).with("--precision double").
+				on(grid[0] * grid[1] * grid[2])
 			if seed == 1 || seed >= 8 && seed%2 == 1 {
 				j = j.with("--backend " + devices[len(devices)-1])
 			}
@@ -94,7 +103,8 @@ func TestRandomMixturesOnAnyRanks(t *testing.T) {
 			}
 			drift, twist := last.momentum.Sub(first.momentum).Norm(), last.angular.Sub(first.angular).Norm()
 			if len(want.ids) < 10 || !(drift < 1e-10) || open && !(twist < 1e-9) {
-				t.Errorf("of %d particles, momentum changes by %g, and angular momentum by %g:\n%s", len(want.ids), drift, twist, text)
+				t.Errorf("of %d particles, momentum changes by %g, and angular momentum by %g:\n%s", len(want.ids),
+					drift, twist, text)
 			}
 		})
 	}

@@ -36,7 +36,8 @@ fix 3 pinned spring/self 5
 fix 4 all temp/berendsen 1.5 1.5 1
 `
 	everyBit = "thermo_style custom step time temp pe press lz ecouple\nthermo_modify format float %.17g\n"
-	allState = "write_dump all custom out.state id type x y z ix iy iz vx vy vz angmomx fx tqy modify sort id format float %.17g\n"
+	allState = "write_dump all custom out.state id type x y z ix iy iz vx vy vz angmomx fx tqy " +
+		"modify sort id format float %.17g\n"
 )
 
 // reading gives a job the files that another wrote.
@@ -57,9 +58,11 @@ func endOf(r result) tables {
 func TestRestartsMoveBetweenRanksAndPrecisions(t *testing.T) {
 	t.Parallel()
 	const rest = "run 60 upto start 0\n" + allState
-	first := script(restartedRods + restartedFixes + everyBit + "restart 40 state.*.zst\n" + rest).on(4).with("--precision double").run(t)
+	first := script(restartedRods + restartedFixes + everyBit + "restart 40 state.*.zst\n" + rest).on(4).
+		with("--precision double").run(t)
 	// The anchors of the springs must follow their particles until the fix is defined.
-	second := script("read_restart state.*.zst\nwrite_data moved\n"+restartedFixes+everyBit+rest).reading(first, "state.40.zst")
+	second := script("read_restart state.*.zst\nwrite_data moved\n"+restartedFixes+everyBit+rest).
+		reading(first, "state.40.zst")
 	for _, backend := range backends(t) {
 		compare(t, endOf(second.on(2).with("--precision double --backend "+backend).run(t)), endOf(first), 1e-9)
 	}
@@ -69,8 +72,14 @@ func TestRestartsMoveBetweenRanksAndPrecisions(t *testing.T) {
 func TestRestartsHoldEveryParticle(t *testing.T) {
 	t.Parallel()
 	const values = "write_dump all custom out.all id type mass x y z vx ix modify sort id format float %.17g\n"
-	for _, filled := range []string{"0 22 0 22 0 10", "-9 -8 0 1 0 1"} { // several megabytes with an empty rank, and nothing
-		first := script("atom_style full\nprocessors 1 1 *\nlattice fcc 0.8\nregion box block 0 22 0 22 0 22\ncreate_box 1 box\nregion filled block " + filled + `
+	// Several megabytes with an empty rank, and nothing.
+	for _, filled := range []string{"0 22 0 22 0 10", "-9 -8 0 1 0 1"} {
+		first := script(`atom_style full
+processors 1 1 *
+lattice fcc 0.8
+region box block 0 22 0 22 0 22
+create_box 1 box
+region filled block ` + filled + `
 create_atoms 1 region filled
 mass 1 2
 variable q atom sin(id)
@@ -104,7 +113,8 @@ clear
 read_restart b
 print "b $(step)"`).run(t)
 	names, _ := filepath.Glob(filepath.Join(r.folder, "*"))
-	if got := strings.ReplaceAll(strings.Join(names, " "), r.folder+"/", ""); got != "a b c.20.base.rst in log.lammps one.3 one.9" {
+	if got := strings.ReplaceAll(strings.Join(names, " "), r.folder+"/",
+		""); got != "a b c.20.base.rst in log.lammps one.3 one.9" {
 		t.Errorf("the files are %s", got)
 	}
 	for _, line := range []string{"one 9", "a 20", "b 16"} {
@@ -140,7 +150,8 @@ func TestDamagedRestarts(t *testing.T) {
 	end := 28 + int(binary.LittleEndian.Uint64([]byte(good[20:])))
 	forged := func(old, replacement string) string {
 		header := strings.Replace(body[28:end], old, replacement, 1)
-		return sealed(string(binary.LittleEndian.AppendUint64([]byte(body[:20]), uint64(len(header)))) + header + body[end:])
+		return sealed(string(binary.LittleEndian.AppendUint64([]byte(body[:20]), uint64(len(header)))) +
+			header + body[end:])
 	}
 	reader := func(file string) job {
 		j := script("read_restart state\nrun 1")
@@ -148,13 +159,18 @@ func TestDamagedRestarts(t *testing.T) {
 		return j
 	}
 	for _, c := range [][2]string{
-		{"", `checksum`}, {good[:10], `checksum`}, {good[:len(good)/2], `checksum`}, {good[:len(good)-1], `checksum`}, {good + "\n", `checksum`},
+		{"", `checksum`}, {good[:10], `checksum`}, {good[:len(good)/2], `checksum`}, {good[:len(good)-1], `checksum`},
+		{good + "\n", `checksum`},
 		{good[:end+9] + "?" + good[end+10:], `checksum`}, {strings.Replace(good, `"Step":`, `"Step":1`, 1), `checksum`},
 		{"LammpS RestartT\x00\x01\x00\x00\x00", `lmp -restart2data state`}, {melt, `not a restart file`},
-		{sealed(body[:16] + "\x02" + body[17:]), `format version 2`}, {sealed(body[:26] + "\x01" + body[27:]), `header is too long`},
-		{forged(`"Count":`, `"Count":99999999`), `not those that the header describes`}, {forged(`"dielectric"`, `"print"`), `does not belong to a force field`},
-		{forged(`"Count":`, `"Labels":[["a","b","c"]],"Count":`), `more labels than types`}, {forged(`"Count":`, `"Labels":[["a b"]],"Count":`), `cannot be a type label`},
-		{forged(`"TypeMass":[0,`, `"TypeMass":[`), `particle \d+ has an ID, type`}, {forged(`"Width":3`, `"Width":-3`), `field is unknown`},
+		{sealed(body[:16] + "\x02" + body[17:]), `format version 2`},
+		{sealed(body[:26] + "\x01" + body[27:]), `header is too long`},
+		{forged(`"Count":`, `"Count":99999999`), `not those that the header describes`},
+		{forged(`"dielectric"`, `"print"`), `no part of a force field`},
+		{forged(`"Count":`, `"Labels":[["a","b","c"]],"Count":`), `more labels than types`},
+		{forged(`"Count":`, `"Labels":[["a b"]],"Count":`), `cannot be a type label`},
+		{forged(`"TypeMass":[0,`, `"TypeMass":[`), `particle \d+ has an ID, type`},
+		{forged(`"Width":3`, `"Width":-3`), `field is unknown`},
 	} {
 		reader(c[0]).refused(t, c[1])
 	}
@@ -169,7 +185,8 @@ func TestDamagedRestarts(t *testing.T) {
 		} else {
 			damaged[end+random.IntN(len(body)-end)] = byte(random.IntN(256))
 		}
-		if r := reader(sealed(string(damaged))).start(t); r.err != nil && strings.Count(r.output, "ERROR:") != 1 || strings.Contains(r.output, "goroutine") {
+		if r := reader(sealed(string(damaged))).start(t); r.err != nil && strings.Count(r.output, "ERROR:") != 1 ||
+			strings.Contains(r.output, "goroutine") {
 			t.Errorf("damage %d gives %v:\n%s", n, r.err, r.output)
 		}
 	}

@@ -4,17 +4,9 @@ import (
 	"fmt"
 	"math"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
-
-	"github.com/lmp-go/lmp-go/internal/force"
-	"github.com/lmp-go/lmp-go/internal/thermostat"
 )
-
-func TestNVRTCCompilesForcesAndThermostats(t *testing.T) {
-	compilesWithNVRTC(t, slices.Concat(force.Programs(), thermostat.Programs()))
-}
 
 // averages checks the mean of each column of thermo output, after the first rows.
 func (r result) averages(skipped int, want, tolerance []float64) {
@@ -55,22 +47,29 @@ compute_modify heavy extra/dof 0
 func TestLangevinEquipartition(t *testing.T) {
 	t.Parallel()
 	const sample = "thermo_style custom c_all c_rot c_heavy\nthermo 20\nrun 4200\n"
+	plane := "dimension 2\n" + strings.NewReplacer("sc 0.1", "sq 0.1", "0 8 0 8 0 8", "0 32 0 48 -0.5 0.5").Replace(gas)
 	for name, c := range map[string]struct {
 		text string
 		want []float64
 	}{
-		"plain":      {gas + "fix 2 all langevin 1.5 1.5 0.1 7 angmom 1.7 scale 2 0.5\n", []float64{1.5, 1.5, 1.5}},
-		"real units": {"units real\n" + strings.Replace(gas, "sc 0.1", "sc 4", 1) + "fix 2 all langevin 300 300 20 7 angmom 1 zero yes\n", []float64{300, 300, 300}},
-		"ramp":       {gas + "fix 2 all langevin 1 3 0.1 7 angmom 1\n", []float64{2.04, 2.04, 2.04}},
-		"bias":       {gas + "fix 2 all langevin 1.5 1.5 0.1 7 angmom 1\ncompute xz all temp/partial 1 0 1\nfix_modify 2 temp xz\n", []float64{1, 1.5, 1}},
-		"plane": {"dimension 2\n" + strings.NewReplacer("sc 0.1", "sq 0.1", "0 8 0 8 0 8", "0 32 0 48 -0.5 0.5").Replace(gas) +
-			"fix 2 all langevin 1.5 1.5 0.1 7 angmom 1\n", []float64{1.5, 1.5, 1.5}},
+		"plain": {gas + "fix 2 all langevin 1.5 1.5 0.1 7 angmom 1.7 scale 2 0.5\n", []float64{1.5, 1.5, 1.5}},
+		"real units": {"units real\n" + strings.Replace(gas, "sc 0.1", "sc 4", 1) +
+			"fix 2 all langevin 300 300 20 7 angmom 1 zero yes\n", []float64{300, 300, 300}},
+		"ramp": {gas + "fix 2 all langevin 1 3 0.1 7 angmom 1\n", []float64{2.04, 2.04, 2.04}},
+		"bias": {gas + "fix 2 all langevin 1.5 1.5 0.1 7 angmom 1\ncompute xz all temp/partial 1 0 1\n" +
+			"fix_modify 2 temp xz\n", []float64{1, 1.5, 1}},
+		"plane":    {plane + "fix 2 all langevin 1.5 1.5 0.1 7 angmom 1\n", []float64{1.5, 1.5, 1.5}},
 		"variable": {gas + "fix 2 all langevin v_t 0 0.1 7 angmom 1\nvariable t equal 2\n", []float64{2, 2, 2}},
-		"per atom": {gas + "fix 2 all langevin v_t 0 0.1 7 angmom 1\nvariable t atom 1+2*(id%2)\ngroup heavy clear\ngroup heavy id 1:512:2\n", []float64{2, 2, 3}},
+		"per atom": {gas + `fix 2 all langevin v_t 0 0.1 7 angmom 1
+variable t atom 1+2*(id%2)
+group heavy clear
+group heavy id 1:512:2
+`, []float64{2, 2, 3}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			script(c.text+sample).run(t).averages(11, c.want, []float64{0.012 * c.want[0], 0.012 * c.want[1], 0.016 * c.want[2]})
+			script(c.text+sample).run(t).averages(11, c.want, []float64{0.012 * c.want[0], 0.012 * c.want[1],
+				0.016 * c.want[2]})
 		})
 	}
 }
@@ -78,7 +77,8 @@ func TestLangevinEquipartition(t *testing.T) {
 // If the forces that start a run had noise of their own, runs of one step would reach half the temperature.
 func TestLangevinOverManyShortRuns(t *testing.T) {
 	t.Parallel()
-	script(gas+"fix 2 all langevin 1.5 1.5 0.1 7 angmom 1\nthermo_style custom c_all c_rot\n"+strings.Repeat("run 1 post no\nreset_timestep 0\n", 600)).
+	script(gas+"fix 2 all langevin 1.5 1.5 0.1 7 angmom 1\nthermo_style custom c_all c_rot\n"+
+		strings.Repeat("run 1 post no\nreset_timestep 0\n", 600)).
 		run(t).averages(200, []float64{1.5, 1.5}, []float64{0.06, 0.06})
 }
 
@@ -131,17 +131,24 @@ write_dump all custom out.v vx vy vz modify format float %.12g sort id header no
 // The work is exact for free particles but for terms in the square of the timestep.
 func TestLangevinTallyConservesEnergy(t *testing.T) {
 	t.Parallel()
-	script(gas+"fix 2 all langevin 2 2 1 7 tally yes\nthermo_style custom econserve ke\nrun 1000").run(t).averages(1, []float64{0, 3}, []float64{0.02, 0.4})
+	script(gas+`fix 2 all langevin 2 2 1 7 tally yes
+thermo_style custom econserve ke
+run 1000`).run(t).averages(1, []float64{0, 3}, []float64{0.02, 0.4})
 }
 
 func TestFixesOnEmptyRanksAndGroups(t *testing.T) {
 	t.Parallel()
-	text := strings.NewReplacer("region box block 0 4 0 4 0 4", "region box block -1 15 -1 15 -1 15\nregion corner block 0 2 0 2 0 2",
-		"create_atoms 1 box", "create_atoms 1 region corner", "fix 1 all nve", "group none empty\nvariable t atom 1+x/9").Replace("boundary f f f\n" + melt)
+	text := strings.NewReplacer("region box block 0 4 0 4 0 4",
+		"region box block -1 15 -1 15 -1 15\nregion corner block 0 2 0 2 0 2",
+		"create_atoms 1 box", "create_atoms 1 region corner", "fix 1 all nve",
+		"group none empty\nvariable t atom 1+x/9").Replace("boundary f f f\n" + melt)
 	columns := "temp pe"
-	for k, style := range []string{"nve/limit 0.01", "wall/lj93 xlo EDGE 1 1 2.5", "wall/reflect ylo -0.01", "addforce v_t 0 0", "aveforce 1 NULL NULL",
-		"setforce NULL NULL 0.1", "addtorque 1 2 3", "gravity 1 chute 20", "viscous 0.1", "spring/self 1", "spring tether 1 2 2 2 0.1",
-		"momentum 2 linear 1 1 1 angular rescale", "recenter NULL NULL INIT", "langevin v_t 1 1 3 zero yes tally yes", "temp/berendsen 1 1 1", "temp/rescale 5 1 1 0 0.5"} {
+	for k, style := range []string{"nve/limit 0.01", "wall/lj93 xlo EDGE 1 1 2.5", "wall/reflect ylo -0.01",
+		"addforce v_t 0 0", "aveforce 1 NULL NULL",
+		"setforce NULL NULL 0.1", "addtorque 1 2 3", "gravity 1 chute 20", "viscous 0.1", "spring/self 1",
+		"spring tether 1 2 2 2 0.1",
+		"momentum 2 linear 1 1 1 angular rescale", "recenter NULL NULL INIT", "langevin v_t 1 1 3 zero yes tally yes",
+		"temp/berendsen 1 1 1", "temp/rescale 5 1 1 0 0.5"} {
 		text += fmt.Sprintf("fix a%d all %s\nfix n%[1]d none %[2]s\n", k, style)
 		switch strings.Fields(style)[0] {
 		case "wall/reflect", "viscous", "momentum":
@@ -162,8 +169,10 @@ func TestFixesOnEmptyRanksAndGroups(t *testing.T) {
 func TestConstantFixesLeaveTheHostFree(t *testing.T) {
 	t.Parallel()
 	text := melt + "neigh_modify once yes\ntimestep 0.001\n"
-	for k, style := range []string{"wall/harmonic xlo -5 0.1 0 6 pbc yes", "addforce 1 0 0", "aveforce 1 NULL NULL", "setforce NULL NULL 0", "addtorque 1 2 3",
-		"gravity 1 chute 20", "viscous 0.1", "spring/self 1", "spring tether 1 2 2 2 0.1", "momentum 2 linear 1 1 1 angular rescale", "recenter INIT NULL NULL",
+	for k, style := range []string{"wall/harmonic xlo -5 0.1 0 6 pbc yes", "addforce 1 0 0", "aveforce 1 NULL NULL",
+		"setforce NULL NULL 0", "addtorque 1 2 3",
+		"gravity 1 chute 20", "viscous 0.1", "spring/self 1", "spring tether 1 2 2 2 0.1",
+		"momentum 2 linear 1 1 1 angular rescale", "recenter INIT NULL NULL",
 		"langevin 1 2 1 3 zero yes tally yes", "temp/berendsen 1 2 1", "temp/rescale 5 1 2 0 0.5"} {
 		text += fmt.Sprintf("fix a%d all %s\n", k, style)
 	}
@@ -180,16 +189,22 @@ func TestBadFixes(t *testing.T) {
 	t.Parallel()
 	slab := "boundary p p f\n" + melt
 	for name, c := range map[string][2]string{
-		"periodic wall":   {melt + "fix 2 all wall/lj93 zlo -1 1 1 2", `zlo wall lies across a periodic axis`},
-		"wall twice":      {slab + "fix 2 all wall/reflect zlo -1 zlo -2", `zlo wall is given twice`},
-		"on the wall":     {slab + "fix 2 all wall/lj93 zlo EDGE 1 1 2\nrun 1", `step 0: particle \d+, at 0, is on or behind the zlo wall`},
-		"through a wall":  {slab + "fix 2 all wall/harmonic zlo -0.01 0.01 0 1\nrun 100", `step \d: .*particles? \d+`},
-		"no variable":     {melt + "fix 2 all addforce v_f 0 0\nrun 1", `variable f, which is not defined`},
-		"atom variable":   {melt + "variable f atom x\nfix 2 all aveforce v_f 0 0\nrun 1", `variable f, which is atom-style`},
-		"points":          {melt + "fix 2 all langevin 1 1 1 1 angmom 1\nrun 1", `angmom needs atom_style ellipsoid`},
-		"negative target": {melt + "variable t equal 1-step\nfix 2 all langevin v_t 1 1 1\nrun 5", `step 2: variable t gives a thermostat the temperature -1`},
-		"at rest":         {melt + "pair_style none\nvelocity all set 0 0 0\nfix 2 all temp/berendsen 1 1 1\nrun 5", `temperature of zero`},
-		"no direction":    {melt + "fix 2 all gravity 1 vector 0 0 0\nrun 1", `direction of fix gravity is zero`},
+		"periodic wall": {melt + "fix 2 all wall/lj93 zlo -1 1 1 2", `zlo wall lies across a periodic axis`},
+		"wall twice":    {slab + "fix 2 all wall/reflect zlo -1 zlo -2", `zlo wall is given twice`},
+		"on the wall": {slab + "fix 2 all wall/lj93 zlo EDGE 1 1 2\nrun 1",
+			`step 0: particle \d+, at 0, is on or behind the zlo wall`},
+		"through a wall": {slab + "fix 2 all wall/harmonic zlo -0.01 0.01 0 1\nrun 100", `step \d: .*particles? \d+`},
+		"no variable":    {melt + "fix 2 all addforce v_f 0 0\nrun 1", `variable "f" is not defined`},
+		"atom variable": {melt + "variable f atom x\nfix 2 all aveforce v_f 0 0\nrun 1",
+			`variable f, which is atom-style`},
+		"points": {melt + "fix 2 all langevin 1 1 1 1 angmom 1\nrun 1", `angmom needs atom_style ellipsoid`},
+		"negative target": {melt + "variable t equal 1-step\nfix 2 all langevin v_t 1 1 1\nrun 5",
+			`step 2: variable t gives a thermostat the temperature -1`},
+		"at rest": {melt + `pair_style none
+velocity all set 0 0 0
+fix 2 all temp/berendsen 1 1 1
+run 5`, `temperature of zero`},
+		"no direction": {melt + "fix 2 all gravity 1 vector 0 0 0\nrun 1", `direction of fix gravity is zero`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -6,8 +6,8 @@ import (
 	"runtime/debug"
 	"strings"
 
-	"github.com/lmp-go/lmp-go/internal/backend"
-	"github.com/lmp-go/lmp-go/internal/command"
+	"github.com/lmp-go/lmp-go/internal/interp"
+	"github.com/lmp-go/lmp-go/internal/kernel/backend"
 	"github.com/lmp-go/lmp-go/mpi"
 )
 
@@ -25,13 +25,14 @@ func (f *flags) describe() (err error) {
 	var text string
 	switch {
 	case len(f.topic) > 0:
-		text, err = command.Help(f.topic[0], strings.Join(f.topic[1:], " "))
+		text, err = interp.Help(f.topic[0], strings.Join(f.topic[1:], " "))
 	case f.help:
 		text = f.usage()
 	case f.version:
-		text = fmt.Sprintf("%s\nMPI: %s\nBack ends: %s\nCommit: %s\n", version(), mpi.Library(), strings.Join(backend.Installed(), ", "), commit)
+		backEnds := strings.Join(backend.Installed(), ", ")
+		text = fmt.Sprintf("%s\nMPI: %s\nBack ends: %s\nCommit: %s\n", version(), mpi.Library(), backEnds, commit)
 	case f.reference:
-		text = command.Reference()
+		text = interp.Reference()
 	default:
 		return f.session.Device.List(os.Stdout)
 	}

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"errors"
-	"fmt"
 	"io"
 	"path/filepath"
 	"slices"
@@ -12,8 +10,10 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/lmp-go/lmp-go/gpuaccel"
-	"github.com/lmp-go/lmp-go/internal/backend"
-	"github.com/lmp-go/lmp-go/internal/command"
+	"github.com/lmp-go/lmp-go/internal/interp"
+	"github.com/lmp-go/lmp-go/internal/io/files"
+	"github.com/lmp-go/lmp-go/internal/kernel/backend"
+	"github.com/lmp-go/lmp-go/internal/script"
 )
 
 // wordSeparator joins the words of a flag such as -var into one value. No argument can hold it.
@@ -21,20 +21,22 @@ const wordSeparator = "\x00"
 
 type flags struct {
 	set                                      *pflag.FlagSet
-	input, log, screen                       string
+	log, screen                              string
 	topic                                    []string // of help
 	threads                                  int
 	help, version, devices, reference, check bool
 	noMPI                                    bool
-	session                                  command.Options
+	session                                  interp.Options
 }
 
-func parseFlags(arguments []string) (*flags, error) {
-	f := &flags{set: pflag.NewFlagSet("lmp-go", pflag.ContinueOnError)}
+// parse refuses flags that are wrong.
+func (f *flags) parse(arguments []string) {
+	f.set = pflag.NewFlagSet("lmp-go", pflag.ContinueOnError)
 	set, request := f.set, &f.session.Device
+	f.session.Disk = &files.Disk{OwnsProcess: true}
 	set.SortFlags = false
 	set.SetOutput(io.Discard)
-	set.StringVar(&f.input, "in", "", "read the script from `FILE` instead of standard input")
+	set.StringVar(&f.session.Script, "in", "", "read the script from `FILE` instead of standard input")
 	variables := set.StringArray("var", nil, "define an index variable: `NAME VALUE...`")
 	set.StringVar(&f.log, "log", "log.lammps", "write the log to `FILE`, or none")
 	set.StringVar(&f.screen, "screen", "", "write the screen output to `FILE`, or none")
@@ -47,59 +49,62 @@ func parseFlags(arguments []string) (*flags, error) {
 	precision := set.String("precision", "mixed", "`NAME` is mixed, double or single")
 	set.IntSliceVar(&request.Indices, "gpus", nil, "a `LIST` of devices, such as 0,1, that each rank uses together")
 	set.IntVar(&f.threads, "threads", 0, "`N` host threads for each rank (default: its share of the allowed cores)")
-	set.StringVar(&request.SIMD, "simd", "", "the host's vector instructions: `NAME` is portable, avx2 or avx512 (default: the widest)")
+	set.StringVar(&request.SIMD, "simd", "",
+		"the host's vector instructions: `NAME` is portable, avx2 or avx512 (default: the widest)")
 	set.StringVar(&f.session.TimingJSON, "timing-json", "", "also write the timing reports to `FILE`")
-	set.StringVar(&f.session.Report, "report", "", "write plots, the last frame and the ranks' times to the HTML page `FILE`")
+	set.StringVar(&f.session.Report, "report", "",
+		"write plots, the last frame and the ranks' times to the HTML page `FILE`")
 	set.BoolVar(&f.noMPI, "no-mpi", false, "run the whole script alone, even as one of a launcher's several tasks")
-	set.BoolVar(&f.check, "check", false, "find the script's faults and its need of memory, with no steps, no GPU and no file written")
+	set.BoolVar(&f.check, "check", false,
+		"find the script's faults and its need of memory, with no steps, no GPU and no file written")
 	set.BoolVar(&f.devices, "devices", false, "list the devices")
 	set.BoolVar(&f.reference, "reference", false, "print the command reference")
 	set.BoolVar(&f.version, "version", false, "print the version")
 	set.BoolVar(&f.help, "help", false, "print this help")
 
-	err := set.Parse(f.modernize(arguments))
-	if f.topic = set.Args(); set.Arg(0) == "help" {
+	script.Check(set.Parse(f.modernize(arguments)))
+	f.topic = set.Args()
+	if set.Arg(0) == "help" {
 		f.help, f.topic = true, f.topic[1:]
 	}
-	if err == nil && set.NArg() > 0 && !f.help {
-		err = fmt.Errorf("unexpected argument %q; a script is given with -in", set.Arg(0))
+	if set.NArg() > 0 && !f.help {
+		script.Refuse("unexpected argument %q; a script is given with -in", set.Arg(0))
 	}
-	if err == nil {
-		request.Precision, err = gpuaccel.ParsePrecision(*precision)
-	}
+	request.Precision = script.Must(gpuaccel.ParsePrecision(*precision))
 	for _, words := range *variables {
 		f.session.Variables = append(f.session.Variables, strings.Split(words, wordSeparator))
 	}
 	for _, words := range *packages {
-		f.session.Preamble = append(f.session.Preamble, strings.Split("package"+wordSeparator+words, wordSeparator))
+		f.standsFor("package", words)
 	}
 	if *suffix != "" {
-		f.session.Preamble = append(f.session.Preamble, strings.Split("suffix"+wordSeparator+*suffix, wordSeparator))
+		f.standsFor("suffix", *suffix)
 	}
 	*kokkos, _, _ = strings.Cut(*kokkos, wordSeparator)
 	if *kokkos == "on" {
-		f.session.Preamble = append(f.session.Preamble, []string{"package", "kokkos"})
+		f.standsFor("package", "kokkos")
 	}
-	f.session.Script = f.input
 	for _, path := range []*string{&f.session.TimingJSON, &f.session.Report} {
-		if err == nil && *path != "" {
-			*path, err = filepath.Abs(*path) // a script may change folder
+		if *path != "" {
+			*path = script.Must(filepath.Abs(*path)) // a script may change folder
 		}
 	}
 	switch {
-	case err != nil:
 	case *kokkos != "on" && *kokkos != "off":
-		err = fmt.Errorf("unknown -kokkos %q; choose on or off", *kokkos)
+		script.Refuse("unknown -kokkos %q; choose on or off", *kokkos)
 	case !slices.Contains(backend.Names(), request.Backend):
-		err = fmt.Errorf("unknown back end %q; choose %s", request.Backend, strings.Join(backend.Names(), ", "))
+		script.Refuse("unknown back end %q; choose %s", request.Backend, strings.Join(backend.Names(), ", "))
 	case !slices.Contains([]string{"none", "screen", "log", "both"}, f.session.Echo):
-		err = fmt.Errorf("unknown -echo %q; choose none, screen, log or both", f.session.Echo)
+		script.Refuse("unknown -echo %q; choose none, screen, log or both", f.session.Echo)
 	case request.Backend == "host" && request.Indices != nil:
-		err = errors.New("--gpus does not go with --backend host")
+		script.Refuse("--gpus does not go with --backend host")
 	case set.Changed("threads") && (f.threads < 1 || f.threads > 4096):
-		err = errors.New("--threads must be within 1 to 4096")
+		script.Refuse("--threads must be within 1 to 4096")
 	}
-	return f, err
+}
+
+func (f *flags) standsFor(command, words string) {
+	f.session.Preamble = append(f.session.Preamble, strings.Split(command+wordSeparator+words, wordSeparator))
 }
 
 func (f *flags) describes() bool { return f.help || f.version || f.devices || f.reference }
@@ -111,8 +116,8 @@ func isFlag(word string) bool {
 
 // modernize rewrites LAMMPS's flags, with their one dash and their lists of words, as pflag reads them.
 func (f *flags) modernize(arguments []string) (modern []string) {
-	short := map[string]string{"i": "in", "v": "var", "l": "log", "sc": "screen", "e": "echo", "sf": "suffix", "pk": "package",
-		"k": "kokkos", "nc": "nocite", "h": "help"}
+	short := map[string]string{"i": "in", "v": "var", "l": "log", "sc": "screen", "e": "echo",
+		"sf": "suffix", "pk": "package", "k": "kokkos", "nc": "nocite", "h": "help"}
 	for at := 0; at < len(arguments); at++ {
 		name := strings.TrimLeft(arguments[at], "-")
 		if !isFlag(arguments[at]) {
@@ -130,7 +135,8 @@ func (f *flags) modernize(arguments []string) (modern []string) {
 		if name == "var" {
 			end = min(end+1, len(arguments))
 		}
-		for slices.Contains([]string{"var", "package", "suffix", "kokkos"}, name) && end < len(arguments) && !isFlag(arguments[end]) {
+		takesList := slices.Contains([]string{"var", "package", "suffix", "kokkos"}, name)
+		for takesList && end < len(arguments) && !isFlag(arguments[end]) {
 			end++
 		}
 		if end > at+1 {
@@ -150,5 +156,5 @@ Molecular dynamics of Gay-Berne ellipsoids and Lennard-Jones particles, from LAM
 ` + f.set.FlagUsages() + `
 One dash works as well as two, and so do LAMMPS's short forms: -i -v -l -sc -e -sf -pk -k -nc -h.
 
-Commands: ` + strings.Join(command.Names(), " ") + "\n"
+Commands: ` + strings.Join(interp.Names(), " ") + "\n"
 }

@@ -9,10 +9,11 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/lmp-go/lmp-go/internal/backend"
-	"github.com/lmp-go/lmp-go/internal/command"
-	"github.com/lmp-go/lmp-go/internal/output"
-	"github.com/lmp-go/lmp-go/internal/progress"
+	"github.com/lmp-go/lmp-go/internal/interp"
+	"github.com/lmp-go/lmp-go/internal/io/logfile"
+	"github.com/lmp-go/lmp-go/internal/io/progress"
+	"github.com/lmp-go/lmp-go/internal/kernel/backend"
+	"github.com/lmp-go/lmp-go/internal/script"
 	"github.com/lmp-go/lmp-go/mpi"
 )
 
@@ -25,12 +26,13 @@ func main() { os.Exit(exitStatus()) }
 type program struct {
 	*flags
 	comm    *mpi.Comm
-	output  output.Log
-	started *command.Session // nil until the script starts
+	output  logfile.Log
+	started *interp.Session // nil until the script starts
 }
 
 func exitStatus() int {
-	f, err := parseFlags(os.Args[1:])
+	f := &flags{}
+	err := script.Catch(func() { f.parse(os.Args[1:]) })
 	answersAlone := err == nil && (f.describes() || f.check)
 	if answersAlone && !f.noMPI && isLaterRank() {
 		return 0
@@ -54,7 +56,7 @@ func exitStatus() int {
 	}
 	defer comm.Stop()
 
-	p := &program{flags: f, comm: comm}
+	p := &program{flags: f, comm: comm, output: logfile.Log{Disk: f.session.Disk}}
 	if err == nil {
 		err = p.run()
 	}
@@ -77,17 +79,18 @@ func (p *program) end(cause error) (status int) {
 		p.output.Send(text, p.screen != "", true)
 		fmt.Fprint(os.Stderr, text)
 	}
-	if quit := (command.Quit{}); cause == nil || errors.As(cause, &quit) {
+	if quit := (interp.Quit{}); cause == nil || errors.As(cause, &quit) {
 		status, cause = quit.Status, nil
 	} else {
 		p.comm.Fail(func() {
-			if complain(cause); p.started != nil {
+			complain(cause)
+			if p.started != nil {
 				_ = p.started.WriteReport(cause) // without the last frame, in case the job is now aborted
 			}
 		})
 		status = 1
 	}
-	if interruption := (*command.Interruption)(nil); errors.As(cause, &interruption) {
+	if interruption := (*interp.Interruption)(nil); errors.As(cause, &interruption) {
 		status = signalStatus(interruption.Signal)
 	}
 	if p.started == nil {
@@ -105,19 +108,16 @@ func (p *program) run() (err error) {
 	request := &p.session.Device
 	request.Place = backend.Locate(p.comm)
 	request.Place.Threads = cmp.Or(p.threads, request.Place.Threads)
-	onRoot, isJob := p.openLog, false
 	switch {
+	case p.comm.Rank() != 0:
 	case p.describes():
-		onRoot = p.describe
+		err = p.describe()
 	case p.check:
-		onRoot = p.checkScript
+		err = p.checkScript()
 	default:
-		isJob = true
+		err = p.openLog()
 	}
-	if p.comm.Rank() == 0 {
-		err = onRoot()
-	}
-	if err := p.comm.Agree(err); err != nil || !isJob {
+	if err := p.comm.Agree(err); err != nil || p.describes() || p.check {
 		return err
 	}
 	return p.runScript()
@@ -125,17 +125,19 @@ func (p *program) run() (err error) {
 
 func (p *program) runScript() error {
 	start, log := time.Now(), &p.output
-	log.Printf("LAMMPS-compatible %s\n  using %d MPI rank(s), with %d thread(s) each\n", version(), p.comm.Size(), p.session.Device.Place.Threads)
-	session, err := command.NewSession(p.comm, log, p.session)
+	log.Printf("LAMMPS-compatible %s\n", version())
+	log.Printf("  using %d MPI rank(s), with %d thread(s) each\n", p.comm.Size(), p.session.Device.Place.Threads)
+	session, err := interp.NewSession(p.comm, log, p.session)
 	if err != nil {
 		return err
 	}
-	if p.started = session; p.input == "" {
+	p.started = session
+	if p.session.Script == "" {
 		err = session.Run("standard input", os.Stdin)
 	} else {
-		err = session.RunFile(p.input)
+		err = session.RunFile(p.session.Script)
 	}
-	if closeErr := session.CloseFiles(); closeErr != nil && (err == nil || errors.As(err, new(command.Quit))) {
+	if closeErr := session.CloseFiles(); closeErr != nil && (err == nil || errors.As(err, new(interp.Quit))) {
 		return closeErr
 	} else if err != nil {
 		return errors.Join(err, closeErr)
@@ -146,7 +148,7 @@ func (p *program) runScript() error {
 }
 
 func (p *program) checkScript() error {
-	problems, err := command.Check(p.session, p.input, os.Stdin, os.Stdout)
+	problems, err := interp.Check(p.session, p.session.Script, os.Stdin, os.Stdout)
 	if err == nil && problems > 0 {
 		err = errors.New("the script would fail")
 	}
@@ -158,7 +160,8 @@ func (p *program) openLog() error {
 	switch p.screen {
 	case "":
 		isTerminal := progress.Columns() > 0
-		if log.Screen = (screen{isTerminal}); isTerminal {
+		log.Screen = screen{isTerminal}
+		if isTerminal {
 			log.Columns = func() int { return max(1, progress.Columns()) }
 		}
 	case "none":

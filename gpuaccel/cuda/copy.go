@@ -6,6 +6,7 @@ package cuda
 import "C"
 
 import (
+	"errors"
 	"runtime"
 	"unsafe"
 
@@ -24,17 +25,17 @@ type outbox struct {
 	used   int
 }
 
-// hold returns a lasting copy of data, or nil if there is no room.
-func (o *outbox) hold(data []byte) []byte {
+// hold returns a lasting copy of data, or data itself if there is no room.
+func (o *outbox) hold(data []byte) (_ []byte, lasting bool) {
 	if len(data) > outboxBytes-o.used {
-		return nil
+		return data, false
 	}
 	if o.memory == nil {
 		o.memory = C.malloc(outboxBytes)
 	}
 	held := unsafe.Slice((*byte)(unsafe.Add(o.memory, o.used)), len(data))
 	o.used += copy(held, data)
-	return held
+	return held, true
 }
 
 func (o *outbox) free() {
@@ -45,9 +46,7 @@ func (o *outbox) free() {
 func (s *stream) Upload(to driver.Memory, offset int, from []byte, pinned bool) error {
 	lasting := pinned
 	if !pinned {
-		if held := s.outbox.hold(from); held != nil {
-			from, lasting = held, true
-		}
+		from, lasting = s.outbox.hold(from)
 	}
 	return s.transfer(from, lasting, func(host unsafe.Pointer, bytes int64) error {
 		return cu.MemcpyHtoDAsync(cu.DevicePtr(to)+cu.DevicePtr(offset), host, bytes, s.stream)
@@ -72,5 +71,29 @@ func (s *stream) transfer(host []byte, lasting bool, queue func(host unsafe.Poin
 func (s *stream) Copy(to, from driver.Memory, bytes int) error {
 	return s.call(func() error {
 		return cu.MemcpyDtoDAsync(cu.DevicePtr(to), cu.DevicePtr(from), int64(bytes), s.stream)
+	})
+}
+
+func (s *stream) Reach(other driver.Driver) bool {
+	peer, ok := other.(*stream)
+	if !ok || peer.device == s.device {
+		return ok
+	}
+	if can, err := s.device.CanAccessPeer(peer.device); err != nil || can == 0 {
+		return false
+	}
+	return s.call(func() error {
+		err := peer.context.EnablePeerAccess(0)
+		if !errors.Is(err, cu.PeerAccessAlreadyEnabled) {
+			return err
+		}
+		return nil
+	}) == nil
+}
+
+func (s *stream) CopyFrom(other driver.Driver, to, from driver.Memory, offset, bytes int) error {
+	return s.call(func() error {
+		return cu.MemcpyPeerAsync(cu.DevicePtr(to)+cu.DevicePtr(offset), s.context,
+			cu.DevicePtr(from)+cu.DevicePtr(offset), other.(*stream).context, int64(bytes), s.stream)
 	})
 }

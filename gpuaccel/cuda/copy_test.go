@@ -8,7 +8,7 @@ import (
 
 	"github.com/lmp-go/lmp-go/gpuaccel"
 	"github.com/lmp-go/lmp-go/gpuaccel/cuda"
-	"github.com/lmp-go/lmp-go/internal/testenv"
+	"github.com/lmp-go/lmp-go/internal/support/testenv"
 )
 
 // The sizes fit in the outbox, fill it, and pass it. Without a GPU, tests/ runs this on a fake driver.

@@ -2,7 +2,11 @@
 
 package cuda
 
+// #include <cuda.h>
+import "C"
+
 import (
+	"errors"
 	"fmt"
 	"runtime"
 	"unsafe"
@@ -12,7 +16,7 @@ import (
 	"github.com/lmp-go/lmp-go/gpuaccel"
 	"github.com/lmp-go/lmp-go/gpuaccel/internal/cache"
 	"github.com/lmp-go/lmp-go/gpuaccel/internal/driver"
-	"github.com/lmp-go/lmp-go/internal/nvrtc"
+	"github.com/lmp-go/lmp-go/internal/kernel/nvrtc"
 )
 
 // BuiltIn reports whether the program was built with the tag cuda.
@@ -117,7 +121,7 @@ func (s *stream) Free(memory driver.Memory) {
 
 func (s *stream) AllocPinned(bytes int) ([]byte, func(), error) {
 	var memory unsafe.Pointer
-	if err := s.call(func() error { return allocPinned(&memory, bytes) }); err != nil {
+	if err := s.call(func() error { return check(C.cuMemHostAlloc(&memory, C.size_t(bytes), 0)) }); err != nil {
 		return nil, nil, err
 	}
 	return unsafe.Slice((*byte)(memory), bytes), func() { _ = cu.MemFreeHost(memory) }, nil
@@ -145,7 +149,8 @@ func (s *stream) Build(source driver.Source) (driver.Module, error) {
 	}
 	m := module{s: s}
 	err = s.call(func() (err error) {
-		if m.module, err = cu.LoadData(string(binary)); err == nil {
+		m.module, err = cu.LoadData(string(binary))
+		if err == nil {
 			s.modules = append(s.modules, m.module)
 		}
 		return err
@@ -175,7 +180,8 @@ type event struct {
 func (s *stream) NewEvent() (driver.Event, error) {
 	e := event{s: s}
 	err := s.call(func() (err error) {
-		if e.event, err = cu.MakeEvent(cu.DefaultEvent); err == nil {
+		e.event, err = cu.MakeEvent(cu.DefaultEvent)
+		if err == nil {
 			s.events = append(s.events, e.event)
 		}
 		return err
@@ -189,4 +195,30 @@ func (e event) Wait() error   { return named(e.event.Synchronize()) }
 func (e event) SecondsSince(earlier driver.Event) (float64, error) {
 	milliseconds, err := earlier.(event).event.Elapsed(e.event)
 	return milliseconds / 1000, named(err)
+}
+
+func check(result C.CUresult) error {
+	switch result {
+	case C.CUDA_SUCCESS:
+		return nil
+	case C.CUDA_ERROR_OUT_OF_MEMORY:
+		return gpuaccel.ErrOutOfMemory
+	case C.CUDA_ERROR_DEVICE_UNAVAILABLE:
+		return fmt.Errorf("%w: another process has it to itself (CUDA error %d)", gpuaccel.ErrUnavailable, int(result))
+	}
+	var text *C.char
+	C.cuGetErrorString(result, &text)
+	return fmt.Errorf("CUDA error %d: %s", int(result), C.GoString(text))
+}
+
+// named gives an error of cu the driver's own words, since cu knows only the older codes.
+func named(err error) error {
+	if err == nil {
+		return nil
+	}
+	code := cu.Success
+	if errors.As(err, &code) {
+		return check(C.CUresult(code))
+	}
+	return err
 }

@@ -8,23 +8,23 @@ package cuda
 #include <stdint.h>
 
 // Each launch is the words: function, groups, argument count, arguments.
-static CUresult launch_all(CUstream stream, const uint64_t *word, size_t words, unsigned group_size) {
+static CUresult launch_all(CUstream stream, const uint64_t *word, size_t words, unsigned threads) {
 	for (const uint64_t *end = word + words; word < end; word += 3 + word[2]) {
-		void *arguments[word[2]];
-		for (uint64_t k = 0; k < word[2]; k++) arguments[k] = (void *)&word[3 + k];
-		const CUresult result = cuLaunchKernel((CUfunction)word[0], word[1], 1, 1, group_size, 1, 1, 0, stream, arguments, NULL);
+		void *args[word[2]];
+		for (uint64_t k = 0; k < word[2]; k++) args[k] = (void *)&word[3 + k];
+		CUresult result = cuLaunchKernel((CUfunction)word[0], word[1], 1, 1, threads, 1, 1, 0, stream, args, NULL);
 		if (result) return result;
 	}
 	return CUDA_SUCCESS;
 }
 
-static CUresult capture_all(CUstream stream, const uint64_t *word, size_t words, unsigned group_size, CUgraphExec *executable) {
+static CUresult capture_all(CUstream stream, const uint64_t *word, size_t words, unsigned threads, CUgraphExec *exec) {
 	CUgraph graph;
 	CUresult result = cuStreamBeginCapture(stream, CU_STREAM_CAPTURE_MODE_THREAD_LOCAL);
 	if (result) return result;
-	const CUresult launched = launch_all(stream, word, words, group_size);
+	const CUresult launched = launch_all(stream, word, words, threads);
 	if ((result = cuStreamEndCapture(stream, &graph))) return result;
-	result = launched ? launched : cuGraphInstantiateWithFlags(executable, graph, 0);
+	result = launched ? launched : cuGraphInstantiateWithFlags(exec, graph, 0);
 	cuGraphDestroy(graph);
 	return result;
 }
@@ -37,7 +37,7 @@ import (
 	"gorgonia.org/cu"
 
 	"github.com/lmp-go/lmp-go/gpuaccel/internal/driver"
-	"github.com/lmp-go/lmp-go/internal/raw"
+	"github.com/lmp-go/lmp-go/internal/support/raw"
 )
 
 // Launches gather until something else needs the stream. A sequence that keeps coming back, with
@@ -114,8 +114,4 @@ func (s *stream) dropGraphs() {
 		}
 	}
 	clear(s.graphs)
-}
-
-func allocPinned(memory *unsafe.Pointer, bytes int) error {
-	return check(C.cuMemHostAlloc(memory, C.size_t(bytes), 0))
 }

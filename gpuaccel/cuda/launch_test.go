@@ -7,7 +7,7 @@ import (
 
 	"github.com/lmp-go/lmp-go/gpuaccel"
 	"github.com/lmp-go/lmp-go/gpuaccel/cuda"
-	"github.com/lmp-go/lmp-go/internal/testenv"
+	"github.com/lmp-go/lmp-go/internal/support/testenv"
 )
 
 // With ghosts, every rebuild changes the sizes of launches, so a long run never stops making graphs.
@@ -32,7 +32,8 @@ func TestGraphsComeAndGoWithoutLeaking(t *testing.T) {
 	}
 	before := heapAfterChurn()
 	grown := heapAfterChurn() - before
-	if t.Logf("held %d bytes, and grew by %d", before, grown); grown > testenv.DriverNoise {
+	t.Logf("held %d bytes, and grew by %d", before, grown)
+	if grown > testenv.DriverNoise {
 		t.Error("that is a leak")
 	}
 }

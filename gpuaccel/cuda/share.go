@@ -15,12 +15,13 @@ import (
 	"unsafe"
 
 	"github.com/lmp-go/lmp-go/gpuaccel/internal/driver"
-	"github.com/lmp-go/lmp-go/internal/raw"
+	"github.com/lmp-go/lmp-go/internal/support/raw"
 )
 
 func (s *stream) Export(memory driver.Memory) ([]byte, error) {
 	handle := make([]C.CUipcMemHandle, 1)
-	return raw.Bytes(handle), s.call(func() error { return check(C.cuIpcGetMemHandle(&handle[0], C.CUdeviceptr(memory))) })
+	err := s.call(func() error { return check(C.cuIpcGetMemHandle(&handle[0], C.CUdeviceptr(memory))) })
+	return raw.Bytes(handle), err
 }
 
 func (s *stream) Import(handle []byte) (driver.Memory, error) {

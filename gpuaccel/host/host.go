@@ -2,7 +2,7 @@
 package host
 
 /*
-#cgo CFLAGS: -I${SRCDIR}/../../internal/dialect
+#cgo CFLAGS: -I${SRCDIR}/../../internal/kernel/dialect
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -23,6 +23,7 @@ static void run(void *entry, const uint64_t *arguments, int begin, int end) {
 import "C"
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 	"unsafe"
@@ -38,10 +39,8 @@ func Memory() int64 { return int64(C.sysconf(C._SC_PHYS_PAGES)) * int64(C.syscon
 
 // Describe returns the host as a device with the given threads and its widest vectors.
 func Describe(threads int) gpuaccel.Info {
-	info := gpuaccel.Info{Backend: "host", Name: cpuid.CPU.BrandName, Float64: true, Memory: Memory(), Units: threads}
-	if info.Name == "" {
-		info.Name = "CPU"
-	}
+	name := cmp.Or(cpuid.CPU.BrandName, "CPU")
+	info := gpuaccel.Info{Backend: "host", Name: name, Float64: true, Memory: Memory(), Units: threads}
 	if cpuid.CPU.Supports(cpuid.AVX2, cpuid.FMA3) {
 		info.SIMD = gpuaccel.AVX2
 		if cpuid.CPU.Supports(cpuid.AVX512F, cpuid.AVX512DQ, cpuid.AVX512VL) {
@@ -66,10 +65,11 @@ func bytesAt(memory driver.Memory, offset, n int) []byte {
 }
 
 func (hostDriver) Alloc(bytes int) (driver.Memory, error) {
-	if memory := C.allocate(C.size_t(bytes)); memory != 0 {
-		return driver.Memory(memory), nil
+	memory := C.allocate(C.size_t(bytes))
+	if memory == 0 {
+		return 0, driver.ErrOutOfMemory
 	}
-	return 0, driver.ErrOutOfMemory
+	return driver.Memory(memory), nil
 }
 
 func (hostDriver) Free(memory driver.Memory) { C.free(C.address(C.uintptr_t(memory))) }

@@ -72,17 +72,20 @@ type device struct {
 
 func findDevices() ([]device, error) {
 	cl := new(C.Library)
-	if C.load_library(cl) == 0 {
+	loaded := C.load_library(cl)
+	if loaded == 0 {
 		return nil, errors.New("the OpenCL library libOpenCL.so.1 is not installed")
 	}
 	var platforms, ids [64]C.handle
 	var count C.word
-	if C.clGetPlatformIDs(cl, C.word(len(platforms)), &platforms[0], &count) != 0 {
+	code := C.clGetPlatformIDs(cl, C.word(len(platforms)), &platforms[0], &count)
+	if code != 0 {
 		return nil, errors.New("no OpenCL driver is installed")
 	}
 	var devices []device
 	for _, platform := range platforms[:min(int(count), len(platforms))] {
-		if C.clGetDeviceIDs(cl, platform, typeAll, C.word(len(ids)), &ids[0], &count) == 0 {
+		code = C.clGetDeviceIDs(cl, platform, typeAll, C.word(len(ids)), &ids[0], &count)
+		if code == 0 {
 			for _, id := range ids[:min(int(count), len(ids))] {
 				devices = append(devices, device{cl, platform, id})
 			}

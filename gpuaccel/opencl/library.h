@@ -14,19 +14,25 @@ typedef unsigned int word;
   F(handle, CreateContext, (void *a, word b, handle *c, void *d, void *e, int *f), (a, b, c, d, e, f)) \
   F(handle, CreateCommandQueue, (handle a, handle b, uint64_t c, int *d), (a, b, c, d)) \
   F(handle, CreateBuffer, (handle a, uint64_t b, size_t c, void *d, int *e), (a, b, c, d, e)) \
-  F(void *, EnqueueMapBuffer, (handle a, handle b, word c, uint64_t d, size_t e, size_t f, word g, void *h, void *i, int *j), (a, b, c, d, e, f, g, h, i, j)) \
+  F(void *, EnqueueMapBuffer, (handle a, handle b, word c, uint64_t d, size_t e, size_t f, \
+    word g, void *h, void *i, int *j), (a, b, c, d, e, f, g, h, i, j)) \
   F(int, EnqueueUnmapMemObject, (handle a, handle b, void *c, word d, void *e, void *f), (a, b, c, d, e, f)) \
-  F(int, EnqueueWriteBuffer, (handle a, handle b, word c, size_t d, size_t e, void *f, word g, void *h, void *i), (a, b, c, d, e, f, g, h, i)) \
-  F(int, EnqueueReadBuffer, (handle a, handle b, word c, size_t d, size_t e, void *f, word g, void *h, void *i), (a, b, c, d, e, f, g, h, i)) \
-  F(int, EnqueueCopyBuffer, (handle a, handle b, handle c, size_t d, size_t e, size_t f, word g, void *h, void *i), (a, b, c, d, e, f, g, h, i)) \
+  F(int, EnqueueWriteBuffer, (handle a, handle b, word c, size_t d, size_t e, void *f, word g, void *h, void *i), \
+    (a, b, c, d, e, f, g, h, i)) \
+  F(int, EnqueueReadBuffer, (handle a, handle b, word c, size_t d, size_t e, void *f, word g, void *h, void *i), \
+    (a, b, c, d, e, f, g, h, i)) \
+  F(int, EnqueueCopyBuffer, (handle a, handle b, handle c, size_t d, size_t e, size_t f, word g, void *h, void *i), \
+    (a, b, c, d, e, f, g, h, i)) \
   F(handle, CreateProgramWithSource, (handle a, word b, char **c, size_t *d, int *e), (a, b, c, d, e)) \
-  F(handle, CreateProgramWithBinary, (handle a, word b, handle *c, size_t *d, void **e, int *f, int *g), (a, b, c, d, e, f, g)) \
+  F(handle, CreateProgramWithBinary, (handle a, word b, handle *c, size_t *d, void **e, int *f, int *g), \
+    (a, b, c, d, e, f, g)) \
   F(int, BuildProgram, (handle a, word b, handle *c, char *d, void *e, void *f), (a, b, c, d, e, f)) \
   F(int, GetProgramBuildInfo, (handle a, handle b, word c, size_t d, void *e, size_t *f), (a, b, c, d, e, f)) \
   F(int, GetProgramInfo, (handle a, word b, size_t c, void *d, size_t *e), (a, b, c, d, e)) \
   F(handle, CreateKernel, (handle a, char *b, int *c), (a, b, c)) \
   F(int, SetKernelArg, (handle a, word b, size_t c, const void *d), (a, b, c, d)) \
-  F(int, EnqueueNDRangeKernel, (handle a, handle b, word c, size_t *d, size_t *e, size_t *f, word g, void *h, void *i), (a, b, c, d, e, f, g, h, i)) \
+  F(int, EnqueueNDRangeKernel, (handle a, handle b, word c, size_t *d, size_t *e, size_t *f, \
+    word g, void *h, void *i), (a, b, c, d, e, f, g, h, i)) \
   F(int, EnqueueMarkerWithWaitList, (handle a, word b, void *c, handle *d), (a, b, c, d)) \
   F(int, WaitForEvents, (word a, handle *b), (a, b)) \
   F(int, GetEventProfilingInfo, (handle a, word b, size_t c, void *d, size_t *e), (a, b, c, d, e)) \

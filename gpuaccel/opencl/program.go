@@ -13,7 +13,8 @@ import (
 func (q *queue) buildOptions() string {
 	options := "-cl-std=CL1.2 -cl-mad-enable -cl-denorms-are-zero -w"
 	// The standard leaves the accuracy of native_ functions open; these vendors' are within 2 ulp.
-	if vendor := q.number(deviceVendorID); q.number(deviceType)&typeGPU != 0 && (vendor == vendorNVIDIA || vendor == vendorAMD) {
+	vendor := q.number(deviceVendorID)
+	if q.number(deviceType)&typeGPU != 0 && (vendor == vendorNVIDIA || vendor == vendorAMD) {
 		options += " -DACCURATE_NATIVE_MATH"
 	}
 	if q.liftsBufferLimit() {
@@ -56,7 +57,8 @@ func (q *queue) compile(text string) ([]byte, error) {
 		return nil, err
 	}
 	var size C.size_t
-	if code := C.clGetProgramInfo(q.cl, program, programSizes, C.sizeof_size_t, unsafe.Pointer(&size), nil); code != 0 {
+	code = C.clGetProgramInfo(q.cl, program, programSizes, C.sizeof_size_t, unsafe.Pointer(&size), nil)
+	if code != 0 {
 		return nil, check(code, "saving a program")
 	}
 	binary := C.malloc(size)

@@ -17,15 +17,16 @@ func Open(info gpuaccel.Info, precision gpuaccel.Precision) (*gpuaccel.Device, e
 	if err != nil {
 		return nil, err
 	}
-	d := devices[info.Index]
-	q := &queue{device: d}
-	id := d.id
+	q := &queue{device: devices[info.Index]}
+	id := q.id
 	var code C.int
-	if q.context = C.clCreateContext(q.cl, nil, 1, &id, nil, nil, &code); code != 0 {
+	q.context = C.clCreateContext(q.cl, nil, 1, &id, nil, nil, &code)
+	if code != 0 {
 		return nil, check(code, "starting "+info.Name)
 	}
 	q.atClose(func() { C.clReleaseContext(q.cl, q.context) })
-	if q.queue = C.clCreateCommandQueue(q.cl, q.context, id, queueProfiling, &code); code != 0 {
+	q.queue = C.clCreateCommandQueue(q.cl, q.context, id, queueProfiling, &code)
+	if code != 0 {
 		q.Close()
 		return nil, check(code, "starting "+info.Name)
 	}
@@ -109,7 +110,8 @@ func (q *queue) Download(to []byte, from driver.Memory, offset int, pinned bool)
 }
 
 func (q *queue) Copy(to, from driver.Memory, bytes int) error {
-	return check(C.clEnqueueCopyBuffer(q.cl, q.queue, C.handle(from), C.handle(to), 0, 0, C.size_t(bytes), 0, nil, nil), "copying")
+	code := C.clEnqueueCopyBuffer(q.cl, q.queue, C.handle(from), C.handle(to), 0, 0, C.size_t(bytes), 0, nil, nil)
+	return check(code, "copying")
 }
 
 func (q *queue) Flush() error  { return check(C.clFlush(q.cl, q.queue), "starting kernels") }
@@ -150,7 +152,8 @@ func (e *event) Wait() error {
 func (e *event) SecondsSince(earlier driver.Event) (float64, error) {
 	var nanoseconds [2]int64
 	for i, marker := range []C.handle{earlier.(*event).marker, e.marker} {
-		if code := C.clGetEventProfilingInfo(e.q.cl, marker, profilingEnd, 8, unsafe.Pointer(&nanoseconds[i]), nil); code != 0 {
+		code := C.clGetEventProfilingInfo(e.q.cl, marker, profilingEnd, 8, unsafe.Pointer(&nanoseconds[i]), nil)
+		if code != 0 {
 			return 0, check(code, "reading an event's time")
 		}
 	}

@@ -1,100 +1,58 @@
-// Package compute measures the system. Every method is collective.
+// Package compute says what a compute is. Its folders are the families of styles.
 package compute
 
-import "github.com/lmp-go/lmp-go/internal/expr"
-
-// Compute is prepared before each run, and before its first use outside one.
-type Compute interface {
-	Prepare() error
-}
-
-// Scalar is a compute with one global value.
-type Scalar interface {
-	Scalar() (float64, error)
-	// ScalarIsExtensive reports whether thermo may divide the value by the number of particles.
-	ScalarIsExtensive() bool
-}
-
-// Vector is a compute with several global values.
-type Vector interface {
-	VectorLen() int
-	Vector() ([]float64, error)
-	VectorIsExtensive() bool
-}
-
-// MixedVector is a Vector of which only some elements are extensive.
-type MixedVector interface {
-	ElementIsExtensive(k int) bool
-}
-
-// Array is a compute with a global table.
-type Array interface {
-	ArraySize() (rows, columns int)
-	// Array returns the rows, which the caller must not change.
-	Array() ([][]float64, error)
-	ArrayIsExtensive() bool
-}
-
-// Growing is a Vector or an Array whose length may change. Thermo prints zero beyond its end.
-type Growing interface {
-	LengthChanges() bool
-}
-
-// PerAtom is a compute with values for each particle, which the host finds.
-type PerAtom interface {
-	Columns() int
-	// Column counts from zero. The function holds until the particles change.
-	Column(k int) func(i int) float64
-}
-
-// PerAtomFormula is a compute with values for each particle, which kernels find. A column is
-// arithmetic on fields (see Formula), or a buffer that the compute has filled (see formula.Buffer).
-type PerAtomFormula interface {
-	Columns() int
-	// Formula counts from zero. The value holds until the particles change.
-	Formula(k int) (expr.Value, error)
-}
-
-// Steady is a PerAtomFormula whose formulas may hold for a whole run, since they only read fields.
-type Steady interface {
-	IsSteady() bool
-}
-
-// Periodic is a fix whose values are current only on multiples of some step.
-type Periodic interface {
-	Period() int64
-}
-
-// Kind is a kind of value.
-type Kind string
-
-// The kinds, as messages name them.
-const (
-	AScalar       Kind = "a global scalar"
-	AVector       Kind = "a global vector"
-	AnArray       Kind = "a global array"
-	PerAtomValues Kind = "per-atom values"
+import (
+	"github.com/lmp-go/lmp-go/internal/compute/peratom"
+	"github.com/lmp-go/lmp-go/internal/engine/system"
+	"github.com/lmp-go/lmp-go/internal/lookup"
+	"github.com/lmp-go/lmp-go/internal/script"
+	"github.com/lmp-go/lmp-go/internal/script/formula"
 )
 
-// Selective is a compute whose arguments decide which of its interfaces hold.
-type Selective interface {
-	Gives(kind Kind) bool
+type (
+	// Compute is the values that one gives.
+	Compute = lookup.Source
+	// Definition is what it is made from.
+	Definition = lookup.Definition
+	// Style describes one kind.
+	Style = script.Style[Definition, Compute]
+)
+
+// Subject is the particles that a compute measures, and a machine to do it with.
+type Subject struct {
+	*peratom.Machine
+	Group system.Group
 }
 
-// Gives reports whether a compute, which may be nil, has values of a kind.
-func Gives(c Compute, kind Kind) (ok bool) {
-	switch kind {
-	case AScalar:
-		_, ok = c.(Scalar)
-	case AVector:
-		_, ok = c.(Vector)
-	case AnArray:
-		_, ok = c.(Array)
-	case PerAtomValues:
-		if _, ok = c.(PerAtom); !ok {
-			_, ok = c.(PerAtomFormula)
+// SubjectOf uses the machine that the scope shares.
+func SubjectOf(d Definition) Subject { return Subject{d.Machine(), d.Group} }
+
+// Members is 1 for the particles of the group.
+func (s Subject) Members() formula.Value { return peratom.InGroup(s.System, s.Group) }
+
+// ZeroOutside is a value for those, and 0 for the others.
+func (s Subject) ZeroOutside(value formula.Value) formula.Value {
+	return peratom.Where(s.Members(), value, 0)
+}
+
+// Cached keeps a result for one state of the particles, during a run.
+func Cached[T any](s *system.System, find func() T) func() T {
+	var value T
+	version := int64(-1)
+	return func() T {
+		if !s.Clock.Run.Active || version != s.Atoms.Version() {
+			version = -1 // if find refuses
+			value = find()
+			version = s.Atoms.Version()
 		}
+		return value
 	}
-	selective, chooses := c.(Selective)
-	return ok && (!chooses || selective.Gives(kind))
+}
+
+// Divided works in place, and leaves the sums of an empty group as they are.
+func Divided(sums []float64, by float64) []float64 {
+	for k := 0; by > 0 && k < len(sums); k++ {
+		sums[k] /= by
+	}
+	return sums
 }

@@ -1,10 +1,10 @@
 package engine
 
 import (
-	"math"
+	"reflect"
 	"time"
 
-	"github.com/lmp-go/lmp-go/internal/domain"
+	"github.com/lmp-go/lmp-go/internal/engine/domain"
 	"github.com/lmp-go/lmp-go/mpi"
 )
 
@@ -34,35 +34,30 @@ func (c *workClock) take() float64 {
 	return seconds
 }
 
-// Rebalance moves the faces between ranks, outside a run. Times are those of the steps since the last one.
-func (e *Engine) Rebalance(request domain.Balance, settings Settings, output Output) (domain.Outcome, error) {
-	if err := e.Settle(settings, output); err != nil {
-		return domain.Outcome{}, err
-	}
+// Rebalance moves the faces between ranks, after Settle or in a fix's BeforeRebuild. Times are those of the steps
+// since the last one.
+func (e *Engine) Rebalance(request domain.Balance) (domain.Outcome, error) {
 	return e.domain.Rebalance(request, e.work.take())
 }
 
 // Grid is the number of ranks along each axis.
 func (e *Engine) Grid() domain.Grid { return e.domain.Grid() }
 
-// Cuts are the faces between ranks, as fractions of the box.
-func (e *Engine) Cuts() [3][]float64 { return e.domain.Cuts() }
-
-// SetCuts must come before the first run.
-func (e *Engine) SetCuts(cuts [3][]float64) { e.domain.SetCuts(cuts) }
-
-// rebalance comes before a migration: the first of a run, or one that a fix balance asks for.
-func (r *run) rebalance() (err error) {
-	for _, f := range r.hooks.balancers {
-		if f.Every == 0 || f.ForcesRebuild(r.now()) || r.settingUp {
-			request := f.Request
-			if r.continuing() && r.Balanced {
-				request.Threshold = math.Inf(1)
-			}
-			if f.Outcome, err = r.domain.Rebalance(request, r.work.take()); err != nil {
-				return r.atStep(err)
-			}
-		}
+// CutsToSave are the faces between ranks, as fractions of the box, or nil if nothing balances them.
+func (e *Engine) CutsToSave() (cuts [3][]float64) {
+	if e.system.Balancers > 0 || !reflect.DeepEqual(e.domain.Cuts(), e.Grid().EvenCuts()) {
+		cuts = e.domain.Cuts()
 	}
-	return nil
+	return cuts
 }
+
+// RestoreCuts takes those of a restart file, if they fit the grid. It must come before the first run.
+func (e *Engine) RestoreCuts(cuts [3][]float64) {
+	e.restoredCuts = e.Grid().Fits(cuts)
+	if e.restoredCuts {
+		e.domain.SetCuts(cuts)
+	}
+}
+
+// RestoredCuts reports whether it did.
+func (e *Engine) RestoredCuts() bool { return e.restoredCuts }

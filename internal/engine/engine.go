@@ -1,14 +1,18 @@
-// Package engine runs the time steps.
+// Package engine runs the time steps. Within it a failure unwinds by script.Refuse, as those of fixes do, and
+// exported methods return it as an error.
 package engine
 
 import (
 	"time"
 
+	"github.com/lmp-go/lmp-go/atom"
 	"github.com/lmp-go/lmp-go/gpuaccel"
-	"github.com/lmp-go/lmp-go/internal/domain"
+	"github.com/lmp-go/lmp-go/internal/engine/domain"
+	"github.com/lmp-go/lmp-go/internal/engine/system"
+	"github.com/lmp-go/lmp-go/internal/engine/workers"
 	"github.com/lmp-go/lmp-go/internal/fix"
-	"github.com/lmp-go/lmp-go/internal/system"
-	"github.com/lmp-go/lmp-go/internal/team"
+	"github.com/lmp-go/lmp-go/internal/kernel"
+	"github.com/lmp-go/lmp-go/internal/script"
 	"github.com/lmp-go/lmp-go/neighbor"
 	"github.com/lmp-go/lmp-go/pair"
 )
@@ -21,24 +25,26 @@ type Engine struct {
 	forces  *pair.Forces
 	status  *gpuaccel.Status
 	timer   *gpuaccel.Timer
-	team    *team.Team
-	members team.Members
+	team    *workers.Team
+	members workers.Members
 	work    workClock
 
-	potential *pair.Potential
-	clock     *gpuaccel.Buffer // as in fix/step.h
-	survey    survey
-	version   int64 // of the host's edits, when the last run ended
+	potential    *pair.Potential
+	clock        kernel.Int64s // as in fix/step.h
+	survey       survey
+	version      int64 // of the host's edits, when the last run ended
+	restoredCuts bool
 }
 
 // New returns an engine whose ranks divide the box as the grid says.
-func New(s *system.System, grid domain.Grid, members team.Members) *Engine {
+func New(s *system.System, grid domain.Grid, members workers.Members) *Engine {
 	device := s.Atoms.Device()
 	e := &Engine{system: s, list: neighbor.NewList(s.Atoms), status: device.NewStatus(), timer: device.NewTimer()}
 	e.domain = domain.New(s.Comm, &s.Box, s.Atoms, grid, e.timer)
 	e.forces = pair.NewForces(s.Atoms, e.list)
-	e.team = team.New(team.Owner{Atoms: s.Atoms, List: e.list, Forces: e.forces, Status: e.status, Timer: e.timer}, members)
-	e.members, e.work.comm, e.clock = members, s.Comm, device.NewBuffer(gpuaccel.Int64)
+	owner := workers.Owner{Atoms: s.Atoms, List: e.list, Forces: e.forces, Status: e.status, Timer: e.timer}
+	e.team = workers.New(owner, members)
+	e.members, e.work.comm, e.clock.Buffer = members, s.Comm, device.NewBuffer(gpuaccel.Int64)
 	return e
 }
 
@@ -55,12 +61,12 @@ type Settings struct {
 // Output is what a run writes.
 type Output interface {
 	// Start is called once forces are known, before the first step.
-	Start() error
+	Start()
 	// Next returns the next step with output, and whether that needs energy and virial.
 	Next() (step int64, tally bool)
 	// Write may call rebuild, which leaves particles and lists as the start of a run would.
 	// A few times a second it is told to watch for signals and timeouts.
-	Write(watch bool, rebuild func() error) error
+	Write(watch bool, rebuild func())
 	// HasNews reports whether watching is worth a wait for the device. It is not collective.
 	HasNews() bool
 	// Lost is told of particles that left the box. It returns nil if the run may go on.
@@ -73,12 +79,10 @@ type Plan struct {
 	Potential *pair.Potential
 	Cutoffs   []float64 // of the lists, if they are not the potential's
 	Filter    neighbor.Filter
-	Fixes     []fix.Fix
+	Fixes     []fix.Fix // as they were defined
 	Output    Output
 	// Resume, if it is set, may replace the first forces by those of a restart file.
-	Resume func() error
-	// Balanced says that the faces between ranks are those of the run that this one continues.
-	Balanced bool
+	Resume func()
 	// ExcludedTypes are pairs that even computes do not see.
 	ExcludedTypes [][2]int
 	// AlwaysTally says that a fix may read the energy or the virial on any step.
@@ -92,11 +96,14 @@ type run struct {
 	hooks       hooks
 	settingUp   bool
 	relaxing    bool
+	inHook      bool             // a failure is a fix's, which does not name the step
+	sendsFields bool             // some have the scope atom.EveryStep
 	written     int64            // the last step whose output is out
 	helperFault *gpuaccel.Report // a helper's force that was not finite
 	segment     segment
 	builds      buildLog
 	sampler     sampler
+	meter       meter
 	pulse       pulse
 	framed      system.Shape // the box before the host last flipped or shrink-wrapped it
 	interior    int          // particles known to meet no ghost; they come first
@@ -107,66 +114,63 @@ type run struct {
 const longestSegment = 1 << 24
 
 // Run sets up, and then steps the system. It is collective.
-func (e *Engine) Run(plan Plan) (Statistics, error) {
+func (e *Engine) Run(plan Plan) (stats Statistics, err error) {
 	r, clock := &run{Engine: e, Plan: plan}, e.system.Clock
-	if err := r.setUp(); err != nil {
-		return Statistics{}, err
-	}
-	meter := r.startMeter()
-	for clock.Step < clock.Run.Last {
-		next, tally := plan.Output.Next()
-		if sample := r.hooks.nextSample(clock.Step + 1); sample <= next {
-			next, tally = sample, true
+	err = r.catch(func() {
+		r.setUp()
+		r.startMeter()
+		for clock.Step < clock.Run.Last {
+			next, tally := plan.Output.Next()
+			sample := r.hooks.nextSample(clock.Step + 1)
+			if sample <= next {
+				next, tally = sample, true
+			}
+			r.advance(int(min(next-clock.Step, longestSegment)), tally)
+			r.write()
 		}
-		if err := r.advance(int(min(next-clock.Step, longestSegment)), tally); err != nil {
-			return Statistics{}, err
-		}
-		if err := r.write(meter); err != nil {
-			return Statistics{}, err
-		}
-	}
-	return r.end(meter)
+		stats = r.end()
+	})
+	return stats, err
 }
 
 // write ends a step that the host has seen.
-func (r *run) write(meter *meter) error {
+func (r *run) write() {
 	start := time.Now()
-	if err := r.finishStep(); err != nil {
-		return err
-	}
-	meter.sampling += time.Since(start)
+	r.finishStep()
+	r.meter.sampling += time.Since(start)
 	r.written = r.system.Clock.Step
 	start = time.Now()
-	err := r.Output.Write(r.pulse.take(), r.rebuildBetweenSteps)
-	meter.output += time.Since(start)
-	return err
+	r.Output.Write(r.pulse.take(), r.rebuildBetweenSteps)
+	r.meter.output += time.Since(start)
 }
 
-func (r *run) end(meter *meter) (Statistics, error) {
-	for _, f := range fix.Having[fix.Ender](r.Fixes) {
-		if err := f.End(); err != nil {
-			return Statistics{}, err
+func (r *run) end() Statistics {
+	for _, f := range r.Fixes {
+		if f.End != nil {
+			f.End()
 		}
 	}
 	r.version = r.system.Atoms.Edits()
-	return meter.stop(r)
+	return r.stopMeter()
 }
 
 // Settle wraps the particles into the box and hands them to their owners, as the start of a run does.
 func (e *Engine) Settle(settings Settings, output Output) error {
 	r := &run{Engine: e, Plan: Plan{Settings: settings, Potential: pair.None(e.system.Atoms.Types()), Output: output}}
-	if err := r.configure(); err != nil {
-		return err
-	}
-	return r.redistribute()
+	return r.catch(func() {
+		r.configure()
+		r.redistribute()
+	})
 }
 
-func (r *run) configure() error {
+func (r *run) configure() {
 	s := r.system
 	s.Atoms.Upload()
-	options := neighbor.Options{Cutoffs: r.Potential.Cutoffs, Skin: r.Skin, Prune: r.Potential.Costly,
-		Watch: r.Schedule.Check || r.team.HasHelpers(), Lanes: r.Lanes, Builder: r.ListBuilder, Timer: r.timer}
-	if options.Filter = r.Filter; r.Cutoffs != nil {
+	options := neighbor.Options{
+		Cutoffs: r.Potential.Cutoffs, Skin: r.Skin, Filter: r.Filter, Prune: r.Potential.Costly,
+		Watch: r.Schedule.Check || r.team.HasHelpers(), Lanes: r.Lanes, Builder: r.ListBuilder, Timer: r.timer,
+	}
+	if r.Cutoffs != nil {
 		options.Cutoffs = r.Cutoffs
 	}
 	if options.Lanes == 0 {
@@ -174,91 +178,50 @@ func (r *run) configure() error {
 	}
 	r.list.Configure(options)
 	r.team.Configure(options)
-	r.survey.options, r.survey.apart, s.Neighbors, s.ToGhosts = options, r.ExcludedTypes, r.neighbors, r.domain.ToGhosts
+	r.survey.options, r.survey.apart = options, r.ExcludedTypes
+	s.Neighbors, s.ToGhosts = r.neighbors, r.domain.ToGhosts
+	r.sendsFields = s.Atoms.RecordWords(atom.EveryStep) > 0
 	r.timer.Weigh(0, 0)
 	r.startSegment(0, true)
 	reach := max(options.Radius(), r.GhostCutoff)
 	if s.Demands.Reach > 0 {
 		reach = max(reach, s.Demands.Reach+r.Skin)
 	}
-	return r.domain.SetReach(reach)
+	script.Check(r.domain.SetReach(reach))
 }
 
 func (r *run) continuing() bool { return r.settingUp && r.system.Clock.Run.Continued }
 
 // setUp finds the first forces, and starts the fixes and the output.
-func (r *run) setUp() (err error) {
+func (r *run) setUp() {
 	r.settingUp = true
-	defer func() { r.settingUp = false }()
-	for _, f := range r.Fixes {
-		if err := f.Prepare(); err != nil {
-			return err
-		}
-	}
-	if r.hooks, err = newHooks(r.Fixes); err != nil {
-		return err
-	}
-
+	r.Fixes = inOrder(r.Fixes)
+	r.hooks = prepare(r.Fixes, &r.system.Demands)
 	if r.relaxing {
 		r.hooks.follows, r.hooks.needHost, r.hooks.onlyIntegrate = true, true, false
 	}
 	r.framed = system.ShapeOf(&r.system.Box)
-	if err := r.configure(); err != nil {
-		return err
-	}
+	r.configure()
 	r.Retune(r.Potential)
 	r.builds = buildLog{settled: r.system.Clock.Step}
 	r.sampler = newSampler(r)
-	for _, stage := range []func() error{
-		r.place, r.rebuildAndWait, func() error { return r.computeForces(listWork{rebuild: true}) }, r.endSegment,
-		r.start, r.Resume, r.finishStep, r.Output.Start,
-	} {
-		if stage == nil {
-			continue
-		}
-		if err := stage(); err != nil {
-			return err
-		}
+
+	r.place()
+	r.rebuildAndWait()
+	r.computeForces(listWork{rebuild: true})
+	r.endSegment()
+	if len(r.hooks.start) > 0 {
+		r.call(r.hooks.start, gpuaccel.Finishing)
+		r.endSegment() // again, since a fix may have added to the virial
 	}
+	if r.Resume != nil {
+		r.Resume()
+	}
+	r.refreshNeighbors()
+	r.finishStep()
+	r.Output.Start()
 	if r.continuing() {
 		r.team.Rebuilt() // the helpers of the run that wrote the file copied their lists on its next step
 	}
-	return nil
-}
-
-// start ends the set-up again, since a fix may have added to the virial.
-func (r *run) start() error {
-	starters := fix.Having[fix.Starter](r.Fixes)
-	if err := call(r, starters, gpuaccel.Finishing, fix.Starter.Start); err != nil || len(starters) == 0 {
-		return err
-	}
-	return r.endSegment()
-}
-
-func (r *run) startSegment(steps int, tally bool) {
-	c := r.system.Clock
-	r.segment = segment{first: c.Step, steps: steps, tally: tally}
-	r.system.Atoms.Upload()
-	r.status.Restart(0)
-	if r.hooks.readClock {
-		gpuaccel.Set(r.clock, []int64{c.Step - c.Run.RampFrom, c.Run.RampTo - c.Run.RampFrom, c.Ticks})
-	}
-}
-
-// endSegment waits for the device, and publishes the state for output.
-func (r *run) endSegment() error {
-	s := r.system
-	r.timer.Enter(gpuaccel.Untimed)
-	r.timer.Weigh(0, r.sampler.tag(r.now(), fromRebuild))
-	if !r.segment.confirmed {
-		if _, err := r.synchronize(); err != nil {
-			return err
-		}
-	}
-	r.builds.settle()
-	s.Clock.Run.Builds, s.Clock.Run.Dangerous = r.builds.count(), r.builds.dangerous
-	if err := r.publish(); err != nil || !r.segment.tally {
-		return err
-	}
-	return r.atStep(s.FinishTally())
+	r.settingUp = false
 }

@@ -8,21 +8,53 @@ import (
 
 	"github.com/lmp-go/lmp-go/geom"
 	"github.com/lmp-go/lmp-go/gpuaccel"
-	"github.com/lmp-go/lmp-go/internal/fix"
-	"github.com/lmp-go/lmp-go/internal/raw"
+	"github.com/lmp-go/lmp-go/internal/script"
+	"github.com/lmp-go/lmp-go/internal/support/raw"
 )
 
-func (r *run) fault(report gpuaccel.Report) error {
-	if report.Reasons&(gpuaccel.ForceNotFinite|gpuaccel.FixAlarm) == 0 {
-		return nil
+// catch turns a refusal into an error. It goes around a whole run, so that steps pay nothing for it.
+func (r *run) catch(action func()) error {
+	err := script.Catch(action)
+	if r.inHook {
+		r.inHook = false
+		return r.atStep(err)
 	}
-	a := r.system.Atoms
-	a.DeviceChanged()
-	for _, f := range fix.Having[fix.Alarmed](r.Fixes) {
+	return err
+}
+
+func (r *run) atStep(err error) error { return fmt.Errorf("step %d: %w", r.now(), err) }
+
+// check refuses with an error of the present step.
+func (r *run) check(err error) {
+	if err != nil {
+		script.Check(r.atStep(err))
+	}
+}
+
+// fromState is an error that the particles cause, and not the script's words.
+func fromState(format string, values ...any) error {
+	return script.FromState{Cause: fmt.Errorf(format, values...)}
+}
+
+// checkReport refuses if the queue halted for anything but new lists.
+func (r *run) checkReport(report gpuaccel.Report) {
+	if report.Reasons&(gpuaccel.ForceNotFinite|gpuaccel.FixAlarm) != 0 {
+		r.system.Atoms.DeviceChanged()
+		script.Check(fromState("step %d: %w", r.segment.first+int64(report.Step), r.explain()))
+	}
+}
+
+// explain asks the fixes, and otherwise blames the pair forces.
+func (r *run) explain() error {
+	for _, f := range r.Fixes {
+		if f.Explain == nil {
+			continue
+		}
 		if err := f.Explain(); err != nil {
-			return fmt.Errorf("step %d: %w", r.segment.first+int64(report.Step), err)
+			return err
 		}
 	}
+	a := r.system.Atoms
 	var ids []int64
 	for i, f := range a.Force.Read() {
 		if a.HasEllipsoids() {
@@ -36,8 +68,8 @@ func (r *run) fault(report gpuaccel.Report) error {
 	if a.Device().Precision() != gpuaccel.Double {
 		advice = " If the overlap is meant, --precision double has a wider range."
 	}
-	return fmt.Errorf("step %d: the force on %s is not finite. Likely causes: %s; or a timestep that is too long.%s",
-		r.segment.first+int64(report.Step), r.nameParticles(ids), r.Potential.Singularity, advice)
+	return fmt.Errorf("the force on %s is not finite. Likely causes: %s; or a timestep that is too long.%s",
+		r.nameParticles(ids), r.Potential.Singularity, advice)
 }
 
 // nameParticles lists the lowest IDs that any rank gives. It is collective.
@@ -46,7 +78,7 @@ func (r *run) nameParticles(ids []int64) string {
 	comm := r.system.Comm
 	total := comm.Total(len(ids))
 	slices.Sort(ids)
-	ids = raw.View[int64](slices.Concat(comm.Gather(raw.Bytes(ids[:min(len(ids), shown)]))...))
+	ids = raw.View[int64](slices.Concat(comm.Allgather(raw.Bytes(ids[:min(len(ids), shown)]))...))
 	slices.Sort(ids)
 	list := strings.ReplaceAll(strings.Trim(fmt.Sprint(ids[:min(len(ids), shown)]), "[]"), " ", ", ")
 	switch {
@@ -61,8 +93,10 @@ func (r *run) nameParticles(ids []int64) string {
 // nameExtremes points to particles when the fault is the whole system's. It is collective.
 func (r *run) nameExtremes() string {
 	a, largest := r.system.Atoms, r.system.Comm.Largest
-	if a.DeviceChanged(); r.system.Count == 0 {
+	a.DeviceChanged()
+	if r.system.Count == 0 {
 		return ""
 	}
-	return fmt.Sprintf(" The largest force is on particle %d, and the fastest is particle %d.", a.Extreme(a.Force, largest), a.Extreme(a.V, largest))
+	return fmt.Sprintf(" The largest force is on particle %d, and the fastest is particle %d.",
+		a.Extreme(a.Force, largest), a.Extreme(a.V, largest))
 }

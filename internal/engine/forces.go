@@ -1,8 +1,8 @@
 package engine
 
 import (
+	"github.com/lmp-go/lmp-go/atom"
 	"github.com/lmp-go/lmp-go/gpuaccel"
-	"github.com/lmp-go/lmp-go/internal/fix"
 	"github.com/lmp-go/lmp-go/pair"
 )
 
@@ -11,31 +11,40 @@ func (r *run) tallies() bool {
 }
 
 // computeForces finds every force, once the lists are current.
-func (r *run) computeForces(due listWork) error {
-	if err := call(r, r.hooks.tuners, gpuaccel.Forcing, fix.Tuner.BeforeForces); err != nil {
-		return err
-	}
+func (r *run) computeForces(due listWork) {
+	r.call(r.hooks.beforeForces, gpuaccel.Forcing)
 	var mode pair.Mode
 	if r.tallies() {
 		mode = pair.Tally
 		borrow := r.hooks.onlyIntegrate && !r.system.Demands.PerAtomTally
-		r.forces.TallyIn(r.system.StartTally(r.now(), borrow, r.potential.TailEnergy, r.potential.TailPressure))
+		rows := r.system.StartTally(r.now(), borrow, r.potential.TailEnergy, r.potential.TailPressure)
+		r.forces.TallyIn(rows.Buffer)
 	}
 	prune := due.rebuild || due.prune
-	if err := r.pairForces(due.rebuild, prune, mode); err != nil {
-		return err
-	}
+	r.pairForces(due.rebuild, prune, mode)
+	r.followPruning(prune)
+	r.call(r.hooks.afterForces, gpuaccel.Finishing)
+}
+
+func (r *run) followPruning(forced bool) {
 	if r.hooks.follows {
-		r.domain.FollowPruning(r.system.DeviceBox(), prune, r.status.At(gpuaccel.Forcing))
+		r.domain.FollowPruning(r.system.DeviceBox(), forced, r.at(gpuaccel.Forcing))
 	}
-	return call(r, r.hooks.adjusters, gpuaccel.Finishing, fix.ForceAdjuster.AdjustForces)
+}
+
+// sendFields updates the fields that ghosts need on every step.
+func (r *run) sendFields() {
+	if r.sendsFields {
+		r.timer.Enter(gpuaccel.Pack)
+		r.check(r.domain.SendFields(atom.EveryStep))
+	}
 }
 
 // pairForces also finishes the update of the ghosts, behind the interior particles' forces if it can.
-func (r *run) pairForces(rebuilt, prune bool, mode pair.Mode) error {
+func (r *run) pairForces(rebuilt, prune bool, mode pair.Mode) {
 	done := 0
 	if !rebuilt {
-		if r.domain.SharesDevice() && !r.team.HasHelpers() {
+		if r.domain.SharesDevice() && !r.team.HasHelpers() && !r.sendsFields { // for those, the ranks meet again
 			defer r.takeTurn()()
 		}
 		if r.domain.HaloTakesTime() && !r.team.Active() {
@@ -45,15 +54,16 @@ func (r *run) pairForces(rebuilt, prune bool, mode pair.Mode) error {
 		}
 		r.domain.FinishHalo()
 	}
+	r.sendFields()
 	if !r.team.Active() {
 		r.launchForces(done, r.system.Atoms.Len(), mode, prune)
-		return nil
+		return
 	}
 	finite, err := r.team.Compute(r.space(), mode, prune)
 	if !finite {
 		r.helperFault = &gpuaccel.Report{Reasons: gpuaccel.ForceNotFinite, Step: r.status.Step()}
 	}
-	return r.atStep(err)
+	r.check(err)
 }
 
 // takeTurn lets the rank that last had a shared GPU queue its work first, which saves one switch

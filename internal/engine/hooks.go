@@ -1,23 +1,30 @@
 package engine
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 
 	"github.com/lmp-go/lmp-go/gpuaccel"
+	"github.com/lmp-go/lmp-go/internal/engine/system"
 	"github.com/lmp-go/lmp-go/internal/fix"
+	"github.com/lmp-go/lmp-go/internal/kernel"
+	"github.com/lmp-go/lmp-go/internal/script"
 )
+
+// hook is one fix's part in a step.
+type hook struct {
+	act fix.Hook
+	*fix.Traits
+}
 
 // hooks are a run's fixes, by where they join the step.
 type hooks struct {
-	integrators []fix.Integrator
-	movers      []fix.Mover
-	tuners      []fix.Tuner
-	adjusters   []fix.ForceAdjuster
-	finishers   []fix.Finisher
-	samplers    []fix.Sampler
-	rebuilders  []fix.Rebuilder
-	balancers   []*fix.Balance
+	firstHalf, afterDrift, placeFirst []hook
+	beforeRebuild, afterRebuild       []hook
+	beforeForces, afterForces         []hook
+	start, secondHalf, endOfStep      []hook
+	nextSamples                       []func(from int64) int64
+	rebuildsOn                        []func(step int64) bool
 
 	needHost, needVirial bool
 	changeBox            bool
@@ -26,136 +33,154 @@ type hooks struct {
 	readClock            bool
 }
 
-func newHooks(fixes []fix.Fix) (hooks, error) {
-	h := hooks{integrators: fix.Having[fix.Integrator](fixes), movers: fix.Having[fix.Mover](fixes), tuners: fix.Having[fix.Tuner](fixes),
-		adjusters: fix.Having[fix.ForceAdjuster](fixes), finishers: fix.Having[fix.Finisher](fixes), samplers: fix.Having[fix.Sampler](fixes),
-		rebuilders: fix.Having[fix.Rebuilder](fixes), balancers: fix.Having[*fix.Balance](fixes),
-		needHost:   slices.ContainsFunc(fix.Having[fix.Hosted](fixes), fix.Hosted.NeedsHost),
-		needVirial: slices.ContainsFunc(fix.Having[fix.Barostat](fixes), fix.Barostat.NeedsVirial)}
-	var changed [6]bool
-	for _, f := range fix.Having[fix.BoxChanger](fixes) {
-		for k, changes := range f.Changes() {
-			if changes && changed[k] {
-				return h, fmt.Errorf("two fixes change the box's %s", []string{"x", "y", "z", "xy", "xz", "yz"}[k])
-			}
-			changed[k] = changed[k] || changes
+// inOrder sorts a copy of some fixes by their Order.
+func inOrder(fixes []fix.Fix) []fix.Fix {
+	hasSites := slices.ContainsFunc(fixes, func(f fix.Fix) bool { return f.Order == fix.Sites })
+	order := func(f fix.Fix) fix.Order {
+		if f.Order == fix.Constraints && !hasSites {
+			return fix.AsDefined
+		}
+		return f.Order
+	}
+	return slices.SortedStableFunc(slices.Values(fixes), func(a, b fix.Fix) int { return int(order(a) - order(b)) })
+}
+
+// prepare readies the fixes for a run, and collects their hooks.
+func prepare(fixes []fix.Fix, demands *system.Demands) (h hooks) {
+	demands.BoxChangers = 0
+	for _, f := range fixes {
+		demands.BoxChangers += kernel.Bits(changesBox(&f.Traits))
+	}
+	for _, f := range fixes {
+		if f.Prepare != nil {
+			f.Prepare()
 		}
 	}
-	h.changeBox = changed != [6]bool{}
-	h.follows = h.changeBox || len(h.movers) > 0
-	h.onlyIntegrate = len(h.adjusters) == 0 && !h.needVirial && !h.needHost
-	h.readClock = len(fix.Having[*fix.NVE](fixes))+len(h.samplers) < len(fixes)
-	return h, nil
+	var changed [6]bool
+	for k := range fixes {
+		h.add(&fixes[k])
+		for part, changes := range fixes[k].ChangesBox {
+			if changes && changed[part] {
+				script.Refuse("two fixes change the box's %s", []string{"x", "y", "z", "xy", "xz", "yz"}[part])
+			}
+			changed[part] = changed[part] || changes
+		}
+	}
+	h.changeBox = demands.BoxChangers > 0
+	h.follows = h.changeBox || len(h.afterDrift) > 0
+	h.onlyIntegrate = len(h.afterForces) == 0 && !h.needVirial && !h.needHost
+	return h
 }
+
+func changesBox(f *fix.Traits) bool { return f.ChangesBox != [6]bool{} }
+
+func holds(condition func() bool) bool { return condition != nil && condition() }
+
+func (h *hooks) add(f *fix.Fix) {
+	join := func(list *[]hook, act fix.Hook) {
+		if act != nil {
+			*list = append(*list, hook{act, &f.Traits})
+			h.readClock = h.readClock || !f.OnlyKicks
+		}
+	}
+	join(&h.firstHalf, f.FirstHalf)
+	join(&h.afterDrift, f.AfterDrift)
+	join(&h.beforeRebuild, f.BeforeRebuild)
+	join(&h.afterRebuild, f.AfterRebuild)
+	join(&h.beforeForces, f.BeforeForces)
+	join(&h.afterForces, f.AfterForces)
+	join(&h.start, f.Start)
+	join(&h.secondHalf, f.SecondHalf)
+	join(&h.endOfStep, f.EndOfStep)
+	if f.PlacesFirst {
+		join(&h.placeFirst, f.AfterDrift)
+	}
+	if f.NextSample != nil {
+		h.nextSamples = append(h.nextSamples, f.NextSample)
+	}
+	if f.RebuildsOn != nil {
+		h.rebuildsOn = append(h.rebuildsOn, f.RebuildsOn)
+	}
+	h.needHost = h.needHost || holds(f.NeedsHost)
+	h.needVirial = h.needVirial || f.NeedsVirial
+}
+
+// isDue is for an EndOfStep.
+func (h hook) isDue(step int64) bool { return h.act != nil && h.Every > 0 && step%h.Every == 0 }
 
 // fusesAfter reports whether a step's second half can wait for the next step's first.
 func (h *hooks) fusesAfter(step int64) bool {
-	if len(h.integrators) != 1 || !h.integrators[0].Fuses() || h.needHost {
+	if len(h.firstHalf) != 1 || !holds(h.firstHalf[0].Fuses) || h.needHost {
 		return false
 	}
-	_, plain := h.integrators[0].(*fix.NVE)
-	return !slices.ContainsFunc(h.finishers, func(f fix.Finisher) bool {
-		_, reshapes := f.(fix.Reshaper)
-		return f.Finishes(step) && (!plain || !reshapes)
+	return !slices.ContainsFunc(h.endOfStep, func(end hook) bool {
+		return end.isDue(step) && (!h.firstHalf[0].OnlyKicks || !end.IgnoresVelocity)
 	})
 }
 
-func (h *hooks) finishersOf(step int64) (due []fix.Finisher) {
-	for _, f := range h.finishers {
-		if f.Finishes(step) {
-			due = append(due, f)
-		}
-	}
-	return due
-}
-
 func (h *hooks) forceRebuild(step int64) bool {
-	return slices.ContainsFunc(h.rebuilders, func(f fix.Rebuilder) bool { return f.ForcesRebuild(step) })
+	return slices.ContainsFunc(h.rebuildsOn, func(asks func(int64) bool) bool { return asks(step) })
 }
 
 func (h *hooks) nextSample(from int64) int64 {
 	next := int64(fix.Never)
-	for _, f := range h.samplers {
-		next = min(next, f.NextSample(from))
+	for _, nextSample := range h.nextSamples {
+		next = min(next, nextSample(from))
 	}
 	return next
 }
 
-// call runs one hook of each fix.
-func call[T any](r *run, fixes []T, stage gpuaccel.Stage, hook func(T, fix.Step) error) error {
-	for _, f := range fixes {
-		if timed, ok := any(f).(fix.Timed); stage == gpuaccel.Listing {
-			r.timer.Enter(gpuaccel.NeighborBuild)
-		} else if ok {
-			r.timer.Enter(timed.Phase())
-		} else {
-			r.timer.Enter(gpuaccel.Modify)
-		}
-		if hosted, ok := any(f).(fix.Hosted); ok && hosted.NeedsHost() {
-			if err := r.publish(); err != nil {
-				return err
-			}
-		}
-		step := fix.Step{Number: r.now(), SetUp: r.settingUp, Continued: r.continuing(), Tally: r.tallies(), Seen: r.lastStep() || r.hooks.needHost,
-			Status: r.status.At(stage), Clock: r.clock, Framed: r.framed, Undisturbed: stage == gpuaccel.Moving && r.hooks.fusesAfter(r.now()-1)}
-		if err := hook(f, step); err != nil {
-			return r.atStep(err)
-		}
+// stepAt describes the present step to a hook.
+func (r *run) stepAt(stage gpuaccel.Stage) fix.Step {
+	return fix.Step{
+		Step: kernel.Step{RunClock: r.clock, Status: r.at(stage)}, Number: r.now(), Framed: r.framed,
+		SetUp: r.settingUp, Continued: r.continuing(), Tally: r.tallies(), Seen: r.lastStep() || r.hooks.needHost,
 	}
-	return nil
 }
 
-// publish lets the host see the present step.
-func (r *run) publish() error {
-	s := r.system
-	s.Atoms.Upload()
-	s.Atoms.DeviceChanged()
-	s.Clock.MoveTo(r.now())
-	if r.hooks.changeBox {
-		return r.fetchBox()
+// call queues some hooks.
+func (r *run) call(hooks []hook, stage gpuaccel.Stage) {
+	for _, h := range hooks {
+		r.queue(h, stage, r.stepAt(stage))
 	}
-	return nil
 }
 
-func (r *run) fetchBox() error {
-	if err := r.system.FetchBox(); err != nil {
-		return r.atStep(err)
+// queue times a hook, and first shows it the step if it needs the host.
+func (r *run) queue(h hook, stage gpuaccel.Stage, step fix.Step) {
+	if stage == gpuaccel.Listing {
+		r.timer.Enter(gpuaccel.NeighborBuild)
+	} else {
+		r.timer.Enter(cmp.Or(h.Phase, gpuaccel.Modify))
 	}
-	box := &r.system.Box
-	if l := box.Lengths(); !(min(l[0], l[1], l[2]) > 0 && l.Norm()+box.Tilt.Norm() < 1e100) {
-		return r.atStep(fmt.Errorf("the box has collapsed or blown up, to %.3g.%s Likely causes: overlapping particles, "+
-			"too short a pressure damping time, or a deformation that goes too far", l, r.nameExtremes()))
+	if holds(h.NeedsHost) {
+		r.publish()
 	}
-	return nil
+	r.invoke(h.act, step)
+}
+
+func (r *run) invoke(act fix.Hook, step fix.Step) {
+	r.inHook = true
+	act(step)
+	r.inHook = false
 }
 
 // finishStep ends the last step of a segment, which the host has seen.
-func (r *run) finishStep() error {
-	if r.settingUp {
-		if err := r.refreshNeighbors(); err != nil {
-			return err
-		}
-	}
-	for _, f := range r.Fixes {
-		if finisher, ok := f.(fix.Finisher); ok && !r.settingUp && finisher.Finishes(r.now()) {
-			if err := call(r, []fix.Finisher{finisher}, gpuaccel.Finishing, fix.Finisher.Finish); err != nil {
-				return err
-			}
-			if err := r.publish(); err != nil {
-				return err
-			}
-			if _, moved := f.(fix.BoxChanger); moved {
-				if err := r.refreshNeighbors(); err != nil {
-					return err
-				}
+func (r *run) finishStep() {
+	for k := range r.Fixes {
+		f := &r.Fixes[k]
+		end := hook{f.EndOfStep, &f.Traits}
+		if !r.settingUp && end.isDue(r.now()) {
+			r.call([]hook{end}, gpuaccel.Finishing)
+			r.publish()
+			if changesBox(&f.Traits) {
+				r.refreshNeighbors()
 			}
 		}
-		if sampler, ok := f.(fix.Sampler); ok && sampler.NextSample(r.now()) == r.now() {
-			if err := sampler.Sample(); err != nil {
-				return r.atStep(err)
-			}
+		if f.NextSample != nil && f.NextSample(r.now()) == r.now() {
+			r.inHook = true
+			f.Sample()
+			r.inHook = false
 		}
 	}
 	r.timer.Enter(gpuaccel.Untimed)
-	return nil
 }

@@ -36,33 +36,33 @@ func (e *Engine) neighbors(cutoff float64) (*neighbor.List, error) {
 		e.survey.list = neighbor.NewList(s.Atoms)
 	}
 	// Ghosts have their positions of the last rebuild here, which the skin allows for.
-	o.Cutoffs, o.Prune, o.Watch, o.Builder, o.Timer = slices.Repeat([]float64{cutoff}, len(o.Cutoffs)), false, false, nil, nil
+	o.Cutoffs = slices.Repeat([]float64{cutoff}, len(o.Cutoffs))
+	o.Prune, o.Watch, o.Builder, o.Timer = false, false, nil, nil
 	for _, t := range e.survey.apart {
-		o.Cutoffs[(t[0]-1)*s.Atoms.Types()+t[1]-1], o.Cutoffs[(t[1]-1)*s.Atoms.Types()+t[0]-1] = 0, 0
+		i, j, types := t[0]-1, t[1]-1, s.Atoms.Types()
+		o.Cutoffs[i*types+j], o.Cutoffs[j*types+i] = 0, 0
 	}
 	e.survey.list.Configure(o)
 	return e.survey.list, e.survey.list.Build(e.space(), e.status)
 }
 
 // refreshNeighbors follows fixes that move particles after the forces, if a compute may look at neighbors.
-func (r *run) refreshNeighbors() error {
+func (r *run) refreshNeighbors() {
 	s := r.system
 	if !s.Demands.Neighbors || !r.segment.tally {
-		return nil
+		return
 	}
 	if !r.hooks.follows { // only set-up has moved particles, and only a little
 		r.domain.StartFollowing(r.list)
 	}
-	r.domain.Follow(s.DeviceBox(), r.list, !r.settingUp && r.Schedule.Check, r.status.At(gpuaccel.Finishing))
+	r.domain.Follow(s.DeviceBox(), r.list, !r.settingUp && r.Schedule.Check, r.at(gpuaccel.Finishing))
 	r.domain.StartHalo()
-	report, err := r.synchronize()
-	if err != nil {
-		return err
-	}
+	report := r.synchronize()
 	if report.Reasons == 0 {
 		r.domain.FinishHalo()
-		return nil
+		r.sendFields()
+		return
 	}
 	r.status.Resume()
-	return s.CarryTally(r.rebuildBetweenSteps)
+	s.CarryTally(r.rebuildBetweenSteps)
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/lmp-go/lmp-go/gpuaccel"
+	"github.com/lmp-go/lmp-go/internal/script"
 )
 
 const (
@@ -35,12 +36,13 @@ func (r *run) batchIsFull() bool {
 
 // poll closes a full batch, and looks at the one before it while the device works on. If that was
 // halted, it goes back to the halted step and returns the reasons.
-func (r *run) poll() (gpuaccel.Reason, error) {
+func (r *run) poll() gpuaccel.Reason {
 	r.segment.queued++
 	if !r.lockstep() {
 		r.pulse.note(time.Now().UnixNano())
 	}
-	if next := r.status.Step() + 1; r.pulse.due() && next < r.segment.steps && (r.lockstep() || r.Output.HasNews()) {
+	next := r.status.Step() + 1
+	if r.pulse.due() && next < r.segment.steps && (r.lockstep() || r.Output.HasNews()) {
 		r.segment.steps, r.segment.tally = next, false
 	}
 	wake := r.team.Due() && !r.lastStep()
@@ -48,11 +50,11 @@ func (r *run) poll() (gpuaccel.Reason, error) {
 		if wake {
 			r.team.Wake()
 		}
-		return 0, nil
+		return 0
 	}
 	drain := wake || r.lastStep() || r.system.Atoms.Device().Info().IsHost() || r.hooks.forceRebuild(r.now()+1)
 	if !drain && !r.batchIsFull() {
-		return 0, nil
+		return 0
 	}
 	r.segment.queued = 0
 	r.timer.Enter(gpuaccel.Untimed)
@@ -60,32 +62,29 @@ func (r *run) poll() (gpuaccel.Reason, error) {
 	r.status.Request()
 	for r.status.Outstanding() > 1 || drain && r.status.Outstanding() > 0 {
 		report, err := r.status.Receive()
-		if err == nil {
-			err = r.fault(report)
-		}
-		if err != nil {
-			return 0, err
-		}
+		script.Check(err)
+		r.checkReport(report)
 		if report.Reasons != 0 {
 			r.status.Restart(report.Step)
 			r.builds.forgetFrom(r.now())
 			r.timer.Discard(r.sampler.tag(r.now(), fromRebuild))
-			return report.Reasons, nil
+			return report.Reasons
 		}
 	}
-	if r.segment.confirmed = r.lastStep(); wake {
+	r.segment.confirmed = r.lastStep()
+	if wake {
 		r.team.Wake()
 	}
-	return 0, nil
+	return 0
 }
 
 // synchronize waits for the device, and combines the ranks' reports.
-func (r *run) synchronize() (report gpuaccel.Report, err error) {
-	for r.status.Request(); r.status.Outstanding() > 0 && err == nil; {
+func (r *run) synchronize() (report gpuaccel.Report) {
+	r.status.Request()
+	for r.status.Outstanding() > 0 {
+		var err error
 		report, err = r.status.Receive()
-	}
-	if err != nil {
-		return report, r.atStep(err)
+		r.check(err)
 	}
 	if r.helperFault != nil {
 		report = *r.helperFault
@@ -98,6 +97,8 @@ func (r *run) synchronize() (report gpuaccel.Report, err error) {
 	if !r.settingUp {
 		r.pulse.note(most[4])
 	}
-	report = gpuaccel.Report{Reasons: gpuaccel.Reason(most[0] | most[1] | most[5]), Step: int(-most[2]), PruneStep: int(most[3])}
-	return report, r.fault(report)
+	report.Reasons = gpuaccel.Reason(most[0] | most[1] | most[5])
+	report.Step, report.PruneStep = int(-most[2]), int(most[3])
+	r.checkReport(report)
+	return report
 }

@@ -1,15 +1,13 @@
 package engine
 
 import (
-	"errors"
-	"fmt"
 	"math"
 	"slices"
 
 	"github.com/lmp-go/lmp-go/gpuaccel"
-	"github.com/lmp-go/lmp-go/internal/domain"
-	"github.com/lmp-go/lmp-go/internal/fix"
-	"github.com/lmp-go/lmp-go/internal/system"
+	"github.com/lmp-go/lmp-go/internal/engine/domain"
+	"github.com/lmp-go/lmp-go/internal/engine/system"
+	"github.com/lmp-go/lmp-go/internal/script"
 	"github.com/lmp-go/lmp-go/neighbor"
 )
 
@@ -62,7 +60,7 @@ func (e *Engine) space() neighbor.Space {
 }
 
 // rebuild waits for the device only if it has to: for ghosts, for the host, or after trouble.
-func (r *run) rebuild(reasons gpuaccel.Reason) error {
+func (r *run) rebuild(reasons gpuaccel.Reason) {
 	if reasons&gpuaccel.RebuildDue != 0 && r.Schedule.Dangerous(int(r.now()-r.builds.last())) {
 		r.builds.dangerous++
 	}
@@ -70,23 +68,30 @@ func (r *run) rebuild(reasons gpuaccel.Reason) error {
 	defer r.sampler.step(r.now(), fromRebuild)
 	r.builds.add(r.now())
 	r.timer.Enter(gpuaccel.NeighborBuild)
-	if r.domain.SelfContained() && r.ListBuilder == nil && !r.lockstep() && !r.hooks.follows && len(r.hooks.rebuilders) == 0 && reasons&^gpuaccel.RebuildDue == 0 {
+	if reasons&^gpuaccel.RebuildDue == 0 && r.rebuildsOnDevice() {
 		r.domain.QueueWrap(r.status)
 		_, err := r.list.Sort(r.space(), neighbor.Zones{Count: 1, Kept: r.system.Atoms.Len()})
+		script.Check(err)
 		r.pack()
 		r.list.Queue(r.space(), r.status)
-		return errors.Join(err, r.index())
+		r.index()
+		return
 	}
 	if !r.lockstep() && reasons == 0 {
-		if _, err := r.synchronize(); err != nil { // an earlier step may have failed
-			return err
-		}
+		r.synchronize() // an earlier step may have failed
 	}
-	return r.rebuildAndWait()
+	r.rebuildAndWait()
+}
+
+func (r *run) rebuildsOnDevice() bool {
+	h := &r.hooks
+	return r.domain.SelfContained() && r.ListBuilder == nil && !r.lockstep() &&
+		!h.follows && len(h.rebuildsOn) == 0 && len(h.beforeRebuild) == 0
 }
 
 func (r *run) pack() {
-	r.system.Atoms.Pack(r.space().Periods(), max(r.list.Reach(r.space()), r.system.Demands.Reach, r.GhostCutoff))
+	space := r.space()
+	r.system.Atoms.Pack(space.Periods(), max(r.list.Reach(space), r.system.Demands.Reach, r.GhostCutoff))
 	r.team.Rebuilt()
 	r.survey.order = r.system.Atoms.Order()
 	if r.hooks.follows {
@@ -95,114 +100,79 @@ func (r *run) pack() {
 }
 
 // rebuildBetweenSteps keeps the forces.
-func (r *run) rebuildBetweenSteps() error {
+func (r *run) rebuildBetweenSteps() {
 	r.builds.add(r.now())
 	r.builds.settle()
 	r.system.Atoms.Upload()
-	err := r.rebuildAndWait()
+	r.rebuildAndWait()
 	r.list.Prune(0, r.system.Atoms.Len(), true, r.status)
-	if r.hooks.follows {
-		r.domain.FollowPruning(r.system.DeviceBox(), true, r.status.At(gpuaccel.Forcing))
-	}
-	return err
+	r.followPruning(true)
 }
 
-func (r *run) rebuildAndWait() error {
+func (r *run) rebuildAndWait() {
 	if r.hooks.changeBox {
-		if err := r.fetchBox(); err != nil {
-			return err
-		}
-		if err := r.checkCrowding(); err != nil {
-			return r.atStep(err)
-		}
+		r.fetchBox()
+		r.checkCrowding()
 	}
 	if !r.settingUp {
 		r.framed = system.ShapeOf(&r.system.Box)
 	}
-	for _, f := range fix.Having[fix.Flipper](r.Fixes) {
-		if err := f.BeforeRebuild(r.now()); err != nil {
-			return r.atStep(err)
-		}
+	for _, h := range r.hooks.beforeRebuild {
+		r.invoke(h.act, r.stepAt(gpuaccel.Listing))
 	}
-	if err := r.rebalance(); err != nil {
-		return err
-	}
-	if err := r.redistribute(); err != nil {
-		return err
-	}
-	err := r.domain.MakeGhosts(r.interior)
-	if err == nil {
-		r.timer.Enter(gpuaccel.NeighborBuild)
-		r.pack()
-		err = r.list.Build(r.space(), r.status)
-	}
-	if err != nil {
-		return r.atStep(err)
-	}
-	return r.index()
+	r.redistribute()
+	r.check(r.domain.MakeGhosts(r.interior))
+	r.timer.Enter(gpuaccel.NeighborBuild)
+	r.pack()
+	r.check(r.list.Build(r.space(), r.status))
+	r.index()
 }
 
 // checkCrowding stops a box that collapses around soft particles, whose steps would only grow slower and slower.
-func (r *run) checkCrowding() error {
+func (r *run) checkCrowding() {
 	const mostNeighbors = 20_000
 	box, radius := &r.system.Box, r.survey.options.Radius()
 	inCube := float64(r.system.Count) / box.Volume() * math.Pow(2*radius, float64(box.Dimension))
-	if box.Volume() < math.Pow(radius, float64(box.Dimension)) && inCube/2 > mostNeighbors { // a ball is about half its cube
-		return fmt.Errorf("the box has collapsed to %.3g, and each particle has over %d neighbors.%s Likely causes: "+
-			"a pressure that the particles cannot bear, or a deformation that goes too far", box.Lengths(), mostNeighbors, r.nameExtremes())
+	inBall := inCube / 2 // roughly
+	if box.Volume() < math.Pow(radius, float64(box.Dimension)) && inBall > mostNeighbors {
+		r.check(fromState("the box has collapsed to %.3g, and each particle has over %d neighbors.%s Likely causes: "+
+			"a pressure that the particles cannot bear, or a deformation that goes too far",
+			box.Lengths(), mostNeighbors, r.nameExtremes()))
 	}
-	return nil
 }
 
-func (r *run) index() error {
-	err := call(r, fix.Having[fix.Indexer](r.Fixes), gpuaccel.Listing, fix.Indexer.AfterRebuild)
+func (r *run) index() {
+	r.call(r.hooks.afterRebuild, gpuaccel.Listing)
 	r.framed = system.ShapeOf(&r.system.Box)
-	return err
 }
 
 // place puts virtual sites where they belong, before the first lists that forces use.
-func (r *run) place() error {
-	placers := fix.Having[fix.Placer](r.Fixes)
-	if len(placers) == 0 || r.continuing() {
-		return nil
+func (r *run) place() {
+	if len(r.hooks.placeFirst) > 0 && !r.continuing() {
+		r.rebuildAndWait()
+		r.call(r.hooks.placeFirst, gpuaccel.Forcing)
+		r.synchronize()
 	}
-	if err := r.rebuildAndWait(); err != nil {
-		return err
-	}
-	if err := call(r, placers, gpuaccel.Forcing, fix.Placer.AfterDrift); err != nil {
-		return err
-	}
-	_, err := r.synchronize()
-	return err
 }
 
-func (r *run) redistribute() error {
+func (r *run) redistribute() {
 	s := r.system
-	w := domain.Wrapping{BoxChanged: r.hooks.changeBox, Group: s.GroupArgs(system.All)}
+	w := domain.Wrapping{BoxChanged: r.hooks.changeBox}
 	if s.Demands.Flowing != 0 {
-		w.Group, w.Flow = s.GroupArgs(s.Demands.Flowing), s.DeviceBox()
+		w.Group, w.Flow = s.In(s.Demands.Flowing), s.DeviceBox()
 	}
 	m, err := r.domain.Migrate(w)
-	if err != nil {
-		return r.atStep(err)
-	}
-	if lost := s.Comm.Total(len(m.Lost)); lost > 0 {
-		cause := fmt.Errorf("Lost atoms: original %d current %d. At step %d, %s left the box. "+ //nolint:staticcheck // users search logs for LAMMPS's words
+	r.check(err)
+	lost := s.Comm.Total(len(m.Lost))
+	if lost > 0 {
+		// Users search logs for LAMMPS's words.
+		cause := fromState("Lost atoms: original %d current %d. At step %d, %s left the box. "+
 			"Likely causes: a fixed boundary with no wall, overlapping particles, or a timestep that is too long",
 			s.Count, s.Count-lost, r.now(), r.nameParticles(m.Lost))
-		if err := r.Output.Lost(cause); err != nil {
-			return err
-		}
+		script.Check(r.Output.Lost(cause))
 		s.Count -= lost
 	}
 	r.timer.Enter(gpuaccel.NeighborBuild)
 	r.interior, err = r.list.Sort(r.space(), neighbor.Zones{Of: m.Zone, Count: m.Zones, Kept: m.Kept})
-	return r.atStep(err)
-}
-
-func (r *run) atStep(err error) error {
-	if err != nil {
-		return fmt.Errorf("step %d: %w", r.now(), err)
-	}
-	return nil
+	r.check(err)
 }

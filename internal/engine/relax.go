@@ -5,56 +5,49 @@ import (
 
 	"github.com/lmp-go/lmp-go/gpuaccel"
 	"github.com/lmp-go/lmp-go/internal/fix"
+	"github.com/lmp-go/lmp-go/internal/script"
 	"github.com/lmp-go/lmp-go/neighbor"
 )
 
 // Relaxation is a run in which a minimizer moves the particles. Its iterations count as steps.
-type Relaxation struct {
-	r     *run
-	meter *meter
-}
+type Relaxation struct{ r *run }
 
 // Relax sets up, with the fixes that act in a minimization, and hands over to minimize.
-func (e *Engine) Relax(plan Plan, minimize func(Relaxation) error, conclude func()) (Statistics, error) {
+func (e *Engine) Relax(plan Plan, minimize func(Relaxation) error, conclude func()) (stats Statistics, err error) {
 	plan.Schedule, plan.Resume = neighbor.Schedule{Every: 1, Check: true}, nil
-	plan.Fixes = slices.DeleteFunc(slices.Clone(plan.Fixes), func(f fix.Fix) bool { return len(fix.Having[fix.Minimizer]([]fix.Fix{f})) == 0 })
+	plan.Fixes = slices.DeleteFunc(slices.Clone(plan.Fixes), func(f fix.Fix) bool { return !f.InMinimization })
 	r, clock := &run{Engine: e, Plan: plan, relaxing: true}, e.system.Clock
-	if err := r.setUp(); err != nil {
-		return Statistics{}, err
-	}
-	meter := r.startMeter()
-	if err := minimize(Relaxation{r, meter}); err != nil {
-		return Statistics{}, err
-	}
-	if clock.Step > clock.Run.First && r.written < clock.Step {
-		clock.Run.Last = clock.Step
-		conclude()
-		if err := r.write(meter); err != nil {
-			return Statistics{}, err
+	err = r.catch(func() {
+		r.setUp()
+		r.startMeter()
+		script.Check(minimize(Relaxation{r}))
+		if clock.Step > clock.Run.First && r.written < clock.Step {
+			clock.Run.Last = clock.Step
+			conclude()
+			r.write()
 		}
-	}
-	return r.end(meter)
+		stats = r.end()
+	})
+	return stats, err
 }
 
 // Evaluate finds forces and energy at the present positions.
 func (x Relaxation) Evaluate() error {
 	r := x.r
-	r.startSegment(0, true)
-	if err := call(r, r.hooks.movers, gpuaccel.Moving, fix.Mover.AfterDrift); err != nil {
-		return err
-	}
-	r.domain.Follow(r.system.DeviceBox(), r.list, true, r.status.At(gpuaccel.Moving))
-	if err := r.findForces(0); err != nil {
-		return err
-	}
-	return r.endSegment()
+	return r.catch(func() {
+		r.startSegment(0, true)
+		r.call(r.hooks.afterDrift, gpuaccel.Moving)
+		r.domain.Follow(r.system.DeviceBox(), r.list, true, r.at(gpuaccel.Moving))
+		r.findForces(0)
+		r.endSegment()
+	})
 }
 
 // Next writes the output of the last iteration, and starts another unless that has ended the run.
 func (x Relaxation) Next() (bool, error) {
 	clock := x.r.system.Clock
 	if clock.Step > clock.Run.First {
-		if err := x.r.write(x.meter); err != nil || clock.Step >= clock.Run.Last {
+		if err := x.r.catch(x.r.write); err != nil || clock.Step >= clock.Run.Last {
 			return false, err
 		}
 	}

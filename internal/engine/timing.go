@@ -6,7 +6,8 @@ import (
 	"time"
 
 	"github.com/lmp-go/lmp-go/gpuaccel"
-	"github.com/lmp-go/lmp-go/internal/domain"
+	"github.com/lmp-go/lmp-go/internal/engine/domain"
+	"github.com/lmp-go/lmp-go/internal/script"
 )
 
 // Statistics describe one rank's part in a run.
@@ -101,29 +102,33 @@ func cpuSeconds() float64 {
 	return float64(usage.Utime.Nano()+usage.Stime.Nano()) / 1e9
 }
 
-func (r *run) startMeter() *meter {
+func (r *run) startMeter() {
 	s := r.system
 	r.team.HostWork()
 	s.Comm.Barrier() // the ranks start together
 	s.Clock.Run.Started = time.Now()
-	return &meter{start: s.Clock.Run.Started, waited: s.Comm.Waited(), cpu: cpuSeconds(), traffic: r.domain.Traffic(),
-		counters: s.Atoms.Device().Counters()}
+	r.meter = meter{start: s.Clock.Run.Started, waited: s.Comm.Waited(), cpu: cpuSeconds(),
+		traffic: r.domain.Traffic(), counters: s.Atoms.Device().Counters()}
 }
 
-func (m *meter) stop(r *run) (stats Statistics, err error) {
-	s := r.system
+func (r *run) stopMeter() Statistics {
+	s, m := r.system, &r.meter
 	s.Comm.Barrier()
 	counters, traffic := s.Atoms.Device().Counters(), r.domain.Traffic()
-	stats = Statistics{
+	steps := max(1, s.Clock.Step-s.Clock.Run.First)
+	stats := Statistics{
 		Loop: time.Since(m.start).Seconds(), Output: m.output.Seconds(),
 		Waiting: (s.Comm.Waited() - m.waited).Seconds(), CPU: cpuSeconds() - m.cpu,
 		Phases: r.timer.Take(), Owned: s.Atoms.Len(), Ghosts: s.Atoms.Ghosts(),
-		Traffic:     domain.Traffic{Messages: traffic.Messages - m.traffic.Messages, Bytes: traffic.Bytes - m.traffic.Bytes},
+		Traffic: domain.Traffic{
+			Messages: traffic.Messages - m.traffic.Messages, Bytes: traffic.Bytes - m.traffic.Bytes,
+		},
 		Transferred: counters.Transferred - m.counters.Transferred, Waits: counters.Waits - m.counters.Waits,
-		PeakMemory: counters.PeakMemory, Split: 1 - r.team.HostWork()/float64(max(1, s.Clock.Step-s.Clock.Run.First)),
+		PeakMemory: counters.PeakMemory, Split: 1 - r.team.HostWork()/float64(steps),
 	}
 	for _, d := range r.members.Devices {
-		stats.PeakMemory, stats.OtherDevices = stats.PeakMemory+d.Counters().PeakMemory, append(stats.OtherDevices, d.Info().Name)
+		stats.PeakMemory += d.Counters().PeakMemory
+		stats.OtherDevices = append(stats.OtherDevices, d.Info().Name)
 	}
 	// A timed step is a little slower than the steps that it stands for.
 	var timed float64
@@ -136,6 +141,6 @@ func (m *meter) stop(r *run) (stats Statistics, err error) {
 		}
 	}
 	stats.Phases[gpuaccel.Modify] += m.sampling.Seconds()
-	stats.Neighbors, err = r.list.Entries()
-	return stats, err
+	stats.Neighbors = script.Must(r.list.Entries())
+	return stats
 }

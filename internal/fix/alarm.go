@@ -5,33 +5,32 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lmp-go/lmp-go/gpuaccel"
-	"github.com/lmp-go/lmp-go/internal/raw"
-	"github.com/lmp-go/lmp-go/internal/system"
+	"github.com/lmp-go/lmp-go/internal/kernel"
+	"github.com/lmp-go/lmp-go/internal/support/raw"
+	"github.com/lmp-go/lmp-go/mpi"
 )
 
-const alarmRoom = 64
+// Alarm lets kernels stop a run over pairs of particles; see alarm.h.
+type Alarm struct{ words kernel.Int64s }
 
-// Alarm lets kernels stop a run over pairs of particles; see alarm.h. The zero value is ready.
-type Alarm struct{ buffer *gpuaccel.Buffer }
-
-// Args are ALARM_PARAMETERS.
-func (a *Alarm) Args(s *system.System, step Step) gpuaccel.Args {
-	if a.buffer == nil {
-		a.buffer = s.Atoms.Device().NewBuffer(gpuaccel.Int64)
-		gpuaccel.Set(a.buffer, make([]int64, 1+2*alarmRoom))
-	}
-	return gpuaccel.Args{a.buffer, step.Status}
+// NewAlarm is not raised.
+func NewAlarm(m *kernel.Memory) Alarm {
+	a := Alarm{m.Int64s()}
+	a.reset()
+	return a
 }
 
+func (a Alarm) reset() { a.words.Set(make([]int64, 1+2*alarmRoom)) }
+
+// At gives it to a kernel.
+func (a Alarm) At(step Step) kernel.Alarm { return kernel.Alarm{Alarm: a.words, Status: step.Status} }
+
 // Explain returns nil if no rank has raised the alarm. The format has one %s, for the pairs.
-func (a *Alarm) Explain(s *system.System, format string) error {
+func (a Alarm) Explain(comm *mpi.Comm, format string) error {
 	const shown = 4
-	words := make([]int64, 1+2*alarmRoom)
-	if a.buffer != nil {
-		_ = gpuaccel.Get(words, a.buffer, 0) // the device keeps its error
-	}
-	pairs := raw.View[[2]int64](slices.Concat(s.Comm.Gather(raw.Bytes(words[1 : 1+2*min(words[0], alarmRoom)]))...))
+	words, _ := a.words.Read(1 + 2*alarmRoom) // the device keeps its error
+	own := words[1 : 1+2*min(words[0], alarmRoom)]
+	pairs := raw.View[[2]int64](slices.Concat(comm.Allgather(raw.Bytes(own))...))
 	if len(pairs) == 0 {
 		return nil
 	}
@@ -47,14 +46,6 @@ func (a *Alarm) Explain(s *system.System, format string) error {
 		}
 		names = append(names, fmt.Sprintf("%d and %d", pair[0], pair[1]))
 	}
-	a.Close()
+	a.reset()
 	return fmt.Errorf(format, "atoms "+strings.Join(names, "; "))
-}
-
-// Close frees the device's memory.
-func (a *Alarm) Close() {
-	if a.buffer != nil {
-		a.buffer.Free()
-	}
-	a.buffer = nil
 }

@@ -1,8 +1,7 @@
 // Stops the run, for a fix.Alarm to explain. `alarm` is a count, and then IDs in pairs.
-#ifndef ALARM_H
-#define ALARM_H
+#pragma once
 
-#define ALARM_ROOM 64
+enum Limits { ALARM_ROOM = 64 };
 #define ALARM_PARAMETERS OUT(int64, alarm) STATUS_PARAMETERS
 #define RAISE_ALARM(first_id, second_id)                                           \
   do {                                                                             \
@@ -10,5 +9,3 @@
     if (slot_ < ALARM_ROOM) alarm[1 + 2 * slot_] = (first_id), alarm[2 + 2 * slot_] = (second_id); \
     HALT(FIX_ALARM);                                                               \
   } while (0)
-
-#endif

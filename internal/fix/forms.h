@@ -1,13 +1,12 @@
 // A kernel that changes a group's particles on every step, and finds sums only on some, is written
-// once. Its header is included with FORM as `plain` and again as `summed`. Totals, in Go, launches it.
-#ifndef FORMS_H
-#define FORMS_H
+// once. The generator includes its header with FORM as `plain`, and ONCE defined, and again as `summed`.
+#pragma once
 #include "group.h"
 #include "step.h"
 #include "sums.h"
 
 #define IN_FORM(name) JOIN(name, FORM)
-#define FORM_PARAMETERS IN_FORM(PARAMETERS) GROUP_PARAMETERS STEP_PARAMETERS
+#define MEMBER_LOOP IN_FORM(PARAMETERS) GROUP_PARAMETERS STEP_PARAMETERS
 #define FOR_EACH_MEMBER(i, sums, COUNT) IN_FORM(LOOP)(i, sums, COUNT) if (!IN_GROUP(i)) continue;
 #define END_MEMBERS IN_FORM(END)
 
@@ -25,5 +24,3 @@
 INLINE void sum3(coord *sums, vec3 v) { sums[0] += v.x, sums[1] += v.y, sums[2] += v.z; }
 
 #define ADD_TO3(field, i, value) STORE3(field, i, add3(LOAD3(field, i), value))
-
-#endif

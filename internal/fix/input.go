@@ -1,102 +1,94 @@
 package fix
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 
-	"github.com/lmp-go/lmp-go/gpuaccel"
-	"github.com/lmp-go/lmp-go/internal/system"
+	"github.com/lmp-go/lmp-go/internal/engine/system"
+	"github.com/lmp-go/lmp-go/internal/kernel"
+	"github.com/lmp-go/lmp-go/internal/script"
 )
-
-// Variables are those of a script.
-type Variables interface {
-	Style(name string) string
-	Scalar(name string) (float64, error)
-}
 
 // Input is a number that a script gives to a fix, or a variable in its place.
 type Input struct {
-	Constant  float64
-	Name      string // of the variable, which may be defined after the fix
-	Variables Variables
-	PerAtom   *system.Source // nil if the variable must not be atom-style
+	Constant float64
+	Name     string // of the variable, which may be defined after the fix
+
+	variables *script.Variables
+	perAtom   *system.Source // nil if the variable must not be atom-style
+}
+
+// ReadInput reads a number or an equal-style variable.
+func ReadInput(d Definition) Input {
+	if !d.AtVariable() || d.Peek() == "v_" {
+		return Input{Constant: d.Float()}
+	}
+	return Input{Name: d.VariableName(), variables: d.Variables}
+}
+
+// ReadPerAtom also allows an atom-style variable.
+func ReadPerAtom(d Definition) Input {
+	in := ReadInput(d)
+	if in.Name != "" {
+		in.perAtom = d.OnDevice("v_"+in.Name, d.Memory)
+	}
+	return in
 }
 
 // IsPerAtom reports whether it is an atom-style variable.
 func (in Input) IsPerAtom() bool {
-	return in.Name != "" && slices.Contains([]string{"atom", "atomfile"}, in.Variables.Style(in.Name))
+	return in.Name != "" && slices.Contains([]string{"atom", "atomfile"}, in.variables.Style(in.Name))
 }
 
-// Value is for an input that is not per-atom. It is collective.
-func (in Input) Value() (float64, error) {
+// Value is for an input that is not per-atom.
+func (in Input) Value() float64 {
 	if in.Name == "" {
-		return in.Constant, nil
+		return in.Constant
 	}
-	return in.Variables.Scalar(in.Name)
+	return script.Must(in.variables.Scalar(in.Name))
 }
 
-// Inputs are all those of a fix. Embedding them makes it Hosted.
+// OnDevice gives a kernel the present value.
+func (in Input) OnDevice() kernel.Input {
+	if in.IsPerAtom() {
+		return kernel.Input{Each: script.Must(in.perAtom.Evaluate())}
+	}
+	return kernel.Input{All: in.Value()}
+}
+
+// Inputs are all those of a fix.
 type Inputs []Input
 
-// Check fails if a variable is missing or has the wrong style.
-func (inputs Inputs) Check() error {
-	for _, in := range inputs {
-		if in.Name != "" && in.Variables.Style(in.Name) == "" {
-			return fmt.Errorf("a fix uses the variable %s, which is not defined", in.Name)
-		}
-		if in.IsPerAtom() && in.PerAtom == nil {
-			return fmt.Errorf("a fix needs one number from the variable %s, which is atom-style", in.Name)
-		}
+// ReadInputs calls ReadInput so many times.
+func ReadInputs(d Definition, count int) (inputs Inputs) {
+	for range count {
+		inputs = append(inputs, ReadInput(d))
 	}
-	return nil
+	return inputs
 }
 
-// NeedsHost implements Hosted.
+// Check refuses a variable that is missing, or has the wrong style.
+func (inputs Inputs) Check() {
+	for _, in := range inputs {
+		if in.Name != "" && in.variables.Style(in.Name) == "" {
+			script.Refuse("in a fix, %w", &script.Undefined{Kind: "variable", ID: in.Name})
+		}
+		if in.IsPerAtom() && in.perAtom == nil {
+			script.Refuse("a fix needs one number from the variable %s, which is atom-style", in.Name)
+		}
+	}
+}
+
+// NeedsHost reports whether any must be evaluated there.
 func (inputs Inputs) NeedsHost() bool {
-	return slices.ContainsFunc(inputs, func(in Input) bool { return in.Name != "" && (!in.IsPerAtom() || in.PerAtom.NeedsHost()) })
+	return slices.ContainsFunc(inputs, func(in Input) bool {
+		return in.Name != "" && (!in.IsPerAtom() || in.perAtom.NeedsHost())
+	})
 }
 
 // Values is for inputs that are not per-atom.
-func (inputs Inputs) Values() (values []float64, err error) {
-	values = make([]float64, len(inputs))
-	for k := 0; k < len(inputs) && err == nil; k++ {
-		values[k], err = inputs[k].Value()
-	}
-	return values, err
-}
-
-// Args are an INPUT for each.
-func (inputs Inputs) Args() (args gpuaccel.Args, err error) {
+func (inputs Inputs) Values() (values []float64) {
 	for _, in := range inputs {
-		var each *gpuaccel.Buffer
-		var all float64
-		var failed error
-		if in.IsPerAtom() {
-			each, failed = in.PerAtom.Evaluate()
-		} else {
-			all, failed = in.Value()
-		}
-		args, err = append(args, each, all), errors.Join(err, failed)
+		values = append(values, in.Value())
 	}
-	return args, err
-}
-
-// Close frees the device's memory.
-func (inputs Inputs) Close() {
-	for _, in := range inputs {
-		if in.PerAtom != nil {
-			in.PerAtom.Close()
-		}
-	}
-}
-
-// AxisBits is the `axes` of on_axes.
-func AxisBits(axes [3]bool) (bits int) {
-	for axis, chosen := range axes {
-		if chosen {
-			bits |= 1 << axis
-		}
-	}
-	return bits
+	return values
 }

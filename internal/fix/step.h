@@ -1,6 +1,5 @@
 // What a fix's kernels know of the step.
-#ifndef STEP_H
-#define STEP_H
+#pragma once
 #include "tally.h"
 
 // The clock holds, for the step from which the status counts: the steps since the ramps began, their
@@ -10,8 +9,6 @@
 #define RAMP RAMP_AT(CURRENT_STEP) // from 0 to 1 over the run
 #define TICK (run_clock[2] + CURRENT_STEP)
 
-#define FIX_TALLY_PARAMETERS OUT(pfloat, tallies) VAL(int, adds_energy) VAL(int, adds_virial)
+#define FIX_TALLY_PARAMETERS OUT(pfloat, tallies) FLAG(adds_energy) FLAG(adds_virial)
 #define FIX_TALLY(i, energy, r, f) \
   if (tallies) add_tally(tallies, i, adds_energy ? (energy) : 0, adds_virial ? (r) : zero3(), f)
-
-#endif

@@ -1,5 +1,6 @@
 // Velocity Verlet. A launch gives `kicks` half kicks, and then a drift if dt is not zero: two kicks
 // and a drift are the end of one step and the start of the next.
+#pragma once
 #include "ellipsoid.h"
 #include "group.h"
 #include "motion.h"

@@ -7,7 +7,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/lmp-go/lmp-go/internal/files"
+	"github.com/lmp-go/lmp-go/internal/io/files"
 )
 
 // DeepestNesting bounds include files and commands within commands.
@@ -36,6 +36,7 @@ type Interpreter struct {
 	Open      func(path string) (io.ReadCloser, error)
 	Echo      func(line string)
 	Execute   func(words []string) error
+	Written   string // the command that Execute was last given, before substitution
 
 	current  *source
 	depth    int
@@ -70,9 +71,10 @@ func (s *source) statement() (text string, ok bool, err error) {
 		quotes += strings.Count(line, `"""`)
 		if head, continued := strings.CutSuffix(strings.TrimRight(line, " \t"), "&"); continued {
 			joined.WriteString(head)
-		} else if joined.WriteString(line); quotes%2 == 1 {
-			joined.WriteByte('\n')
+		} else if quotes%2 == 1 {
+			joined.WriteString(line + "\n")
 		} else {
+			joined.WriteString(line)
 			break
 		}
 		if joined.Len() > files.LongestLine {
@@ -125,10 +127,10 @@ func (in *Interpreter) run(s *source) error {
 		} else if err == nil && in.label != "" {
 			line, err = line-1, fmt.Errorf("the script ends without the label %q", in.label)
 		}
-		if placed := (*Error)(nil); err != nil && !errors.As(err, &placed) {
-			return &Error{name, line, strings.TrimSpace(text), err}
-		} else if err != nil {
+		if placed, found := errors.AsType[*Error](err); found {
 			return placed
+		} else if err != nil {
+			return &Error{name, line, strings.TrimSpace(text), err}
 		}
 		if !ok {
 			return nil
@@ -144,10 +146,10 @@ func (in *Interpreter) Command(text string) error {
 		}
 		in.label = ""
 	}
-	if in.depth++; in.depth > DeepestNesting {
-		in.depth--
+	if in.depth == DeepestNesting {
 		return fmt.Errorf("includes and commands are nested deeper than the limit of %d", DeepestNesting)
 	}
+	in.depth++
 	defer func() { in.depth-- }()
 	in.Echo(text)
 	in.Variables.epoch++
@@ -167,6 +169,7 @@ func (in *Interpreter) Command(text string) error {
 	if err != nil || len(words) == 0 {
 		return err
 	}
+	in.Written = bare
 	err = in.Execute(words)
 	if names, ok := in.Variables.Names.(Deferring); ok && err == nil {
 		err = names.Failure()

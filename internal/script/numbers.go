@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/lmp-go/lmp-go/internal/expr"
+	"github.com/lmp-go/lmp-go/internal/script/formula"
 )
 
 // Float reads a decimal number, and refuses nan, inf and Go's other spellings.
@@ -28,13 +28,14 @@ func Int(word string) (int64, error) {
 }
 
 func notA(kind, word string) error {
-	return fmt.Errorf("expected %s but found %.40q%s", kind, word, expr.Mistyped(word))
+	return Malformed{fmt.Errorf("expected %s but found %.40q%s", kind, word, formula.Mistyped(word)), word}
 }
 
 // Range reads n, *, n*, *n or m*n, within 1 to most.
 func Range(word string, most int64) (first, last int64, err error) {
 	from, to, wild := strings.Cut(word, "*")
-	if first, last = 1, most; !wild {
+	first, last = 1, most
+	if !wild {
 		to = from
 	}
 	if from != "" || !wild {

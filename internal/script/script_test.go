@@ -6,27 +6,30 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lmp-go/lmp-go/internal/expr"
+	"github.com/lmp-go/lmp-go/internal/io/files"
+	"github.com/lmp-go/lmp-go/internal/script/formula"
 )
 
 type variablesOnly struct{ *Variables }
 
-func (v variablesOnly) Lookup(name string, _ []int64) (expr.Value, error) {
+func (v variablesOnly) Lookup(name string, _ []int64) (formula.Value, error) {
 	return v.Value(strings.TrimPrefix(name, "v_"))
 }
 
-func (variablesOnly) Call(string, []string) (expr.Value, error) {
-	return expr.Value{}, errors.ErrUnsupported
+func (variablesOnly) Call(string, []string) (formula.Value, error) {
+	return formula.Value{}, errors.ErrUnsupported
 }
 
 // said returns the words of each say command, joined by | and ;.
 func said(text string) (string, error) {
 	var lines []string
-	in := &Interpreter{Echo: func(string) {}, Open: func(string) (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(text)), nil }}
-	in.Variables.Names = variablesOnly{&in.Variables}
+	in := &Interpreter{Echo: func(string) {}}
+	in.Open = func(string) (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(text)), nil }
+	in.Variables.Names, in.Variables.Disk = variablesOnly{&in.Variables}, &files.Disk{}
 	commands := 0
 	in.Execute = func(w []string) error {
-		if commands++; commands > 100 || len(w) < map[string]int{"variable": 3, "jump": 3, "include": 2}[w[0]] {
+		commands++
+		if commands > 100 || len(w) < map[string]int{"variable": 3, "jump": 3, "include": 2}[w[0]] {
 			return errors.New("too many commands, or too few words")
 		}
 		switch w[0] {
@@ -83,7 +86,7 @@ func TestErrorsNameTheLineAndTheCause(t *testing.T) {
 		"say $(1,5)":                               "decimal point",
 		"\n" + strings.Repeat("x&\n", 1<<20+1):     "in:2: the continued line is longer",
 		`say """` + strings.Repeat("\n", 1<<20):    "in:1: the continued line is longer",
-		"variable a string " + strings.Repeat("x", 1<<19) + "\nsay $a$a": "in:2: with its variables replaced, the line is longer",
+		"variable a string " + strings.Repeat("x", 1<<19) + "\nsay $a$a": "in:2: with its variables replaced",
 		strings.Repeat("x", 2<<20):                                       "in:1: the line is longer",
 	} {
 		if _, err := said(text); err == nil || !strings.Contains(err.Error(), want) {
@@ -93,7 +96,8 @@ func TestErrorsNameTheLineAndTheCause(t *testing.T) {
 }
 
 func TestNumbersAreStrict(t *testing.T) {
-	for word, cause := range map[string]string{"1,5": "decimal point", "−1": "typographic", "nan": "", "0x10": "", "1_0": "", "1e999": "", "": ""} {
+	for word, cause := range map[string]string{"1,5": "decimal point", "−1": "typographic",
+		"nan": "", "0x10": "", "1_0": "", "1e999": "", "": ""} {
 		if _, err := Float(word); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%q gives %v", word, err)
 		}

@@ -3,27 +3,29 @@ package script
 import (
 	"errors"
 	"fmt"
-	"os"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
-	"github.com/lmp-go/lmp-go/internal/cformat"
-	"github.com/lmp-go/lmp-go/internal/expr"
-	"github.com/lmp-go/lmp-go/internal/files"
+	"github.com/lmp-go/lmp-go/internal/io/files"
+	"github.com/lmp-go/lmp-go/internal/script/cformat"
+	"github.com/lmp-go/lmp-go/internal/script/formula"
 )
 
 // Variables are a script's variables.
 type Variables struct {
 	// Names gives formulas everything that is not arithmetic.
-	Names  expr.Names
+	Names  formula.Names
+	Disk   *files.Disk // for its environment
 	byName map[string]*variable
 	epoch  int64
 	load   func(path string) (*source, error)
 
-	depth, work int // of the variables that are being evaluated, and the bytes of formulas that the outermost has needed
+	depth int // of the variables that are being evaluated
+	work  int // the bytes of formulas that the outermost has needed
 }
 
 // mostWork stops formulas that each name the next twice, and so would take for ever.
@@ -31,7 +33,7 @@ const mostWork = 4 * files.LongestLine
 
 // Styled is Names whose meanings depend on the style of the formula: equal, vector or atom.
 type Styled interface {
-	For(style string) expr.Names
+	For(style string) formula.Names
 }
 
 // Deferring is Names that may find a fault where it cannot be returned. The command then fails when it ends.
@@ -67,17 +69,21 @@ func (v *Variables) Define(name, style string, words []string) (err error) {
 	if slices.Contains([]string{"equal", "atom", "vector"}, style) && len(words) > 1 {
 		words = []string{strings.Join(words, " ")}
 	} else if style == "world" && len(words) > 1 {
-		return fmt.Errorf("style world takes a value for each partition, and there is one partition, not %d", len(words))
+		return fmt.Errorf("style world takes a value for each partition, and there is one partition, not %d",
+			len(words))
 	}
 	defined := &variable{style: style, words: words, last: int64(len(words)) - 1}
-	wanted, ok := map[string]int{"delete": 0, "index": max(1, len(words)), "loop": max(1, min(3, len(words))),
-		"universe": max(1, len(words)), "uloop": max(1, min(2, len(words))), "world": 1, "file": 1, "internal": 1, "timer": 0,
-		"vector": 1, "string": 1, "getenv": 1, "equal": 1, "atom": 1, "format": 2}[style]
+	counts := map[string]int{"delete": 0, "index": max(1, len(words)), "loop": max(1, min(3, len(words))),
+		"universe": max(1, len(words)), "uloop": max(1, min(2, len(words))), "world": 1,
+		"file": 1, "internal": 1, "timer": 0, "vector": 1, "string": 1, "getenv": 1, "equal": 1, "atom": 1, "format": 2}
+	wanted, ok := counts[style]
 	if !ok {
-		return fmt.Errorf("unsupported variable style %q", style)
+		return &Unsupported{What: "variable style", Word: style, Known: slices.Collect(maps.Keys(counts)),
+			Catalog: "variable"}
 	}
 	if len(words) != wanted {
-		return fmt.Errorf("style %s takes %d arguments, not %d; quote a value that has spaces", style, wanted, len(words))
+		return fmt.Errorf("style %s takes %d arguments, not %d; quote a value that has spaces",
+			style, wanted, len(words))
 	}
 	old := v.byName[name]
 	switch {
@@ -87,7 +93,8 @@ func (v *Variables) Define(name, style string, words []string) (err error) {
 	case old != nil && (defined.hasNext() || style == "world"):
 		return nil // so that -var wins, and a loop can pass its own definition
 	case old != nil && old.style != style:
-		return fmt.Errorf("variable %s has style %s, and cannot be redefined as %s; delete it first", name, old.style, style)
+		return fmt.Errorf("variable %s has style %s, and cannot be redefined as %s; delete it first",
+			name, old.style, style)
 	case style == "loop" || style == "uloop":
 		err = defined.startLoop()
 	case style == "file":
@@ -122,11 +129,13 @@ func (v *Variables) readLines(l *variable) error {
 	}
 	l.words = nil
 	for _, line := range file.lines {
-		if line, _, _ = strings.Cut(line, "#"); strings.TrimSpace(line) != "" {
+		line, _, _ = strings.Cut(line, "#")
+		if strings.TrimSpace(line) != "" {
 			l.words = append(l.words, strings.TrimSpace(line))
 		}
 	}
-	if l.last = int64(len(l.words)) - 1; l.last < 0 {
+	l.last = int64(len(l.words)) - 1
+	if l.last < 0 {
 		return fmt.Errorf("%s holds no values", file.name)
 	}
 	return nil
@@ -144,7 +153,8 @@ func (l *variable) startLoop() (err error) {
 	if len(bounds) != 2 {
 		return errors.New("a loop takes N, or N1 N2, and an optional pad")
 	}
-	if l.at, err = Int(bounds[0]); err == nil {
+	l.at, err = Int(bounds[0])
+	if err == nil {
 		l.last, err = Int(bounds[1])
 	}
 	if err == nil && (l.at < 0 || l.at > l.last) {
@@ -169,7 +179,7 @@ func (v *Variables) Style(name string) string {
 
 func (v *Variables) find(name string) (*variable, error) {
 	if !v.Has(name) {
-		return nil, fmt.Errorf("variable %q is not defined", name)
+		return nil, &Undefined{"variable", name}
 	}
 	return v.byName[name], nil
 }
@@ -184,7 +194,8 @@ func (v *Variables) Next(names []string) (exhausted bool, err error) {
 		if !found.hasNext() {
 			return false, fmt.Errorf("variable %s has style %s, which has no next value", name, found.style)
 		}
-		if found.at++; found.at > found.last {
+		found.at++
+		if found.at > found.last {
 			exhausted = true
 			delete(v.byName, name)
 		}
@@ -212,7 +223,7 @@ func (v *Variables) Text(name string) (string, error) {
 		}
 		return "[" + strings.Join(texts, ",") + "]", err
 	case "getenv":
-		return os.Getenv(found.words[0]), nil
+		return v.Disk.Getenv(found.words[0]), nil
 	case "format":
 		if err := v.enter(found, name); err != nil {
 			return "", err
@@ -229,11 +240,12 @@ func (v *Variables) enter(l *variable, name string) error {
 	if v.depth == 0 {
 		v.work = 0
 	}
-	switch v.work += len(l.words[0]); {
+	v.work += len(l.words[0])
+	switch {
 	case l.inEvaluation:
 		return fmt.Errorf("variable %s refers to itself", name)
-	case v.depth == expr.DeepestNesting:
-		return fmt.Errorf("variables are nested deeper than the limit of %d", expr.DeepestNesting)
+	case v.depth == formula.DeepestNesting:
+		return fmt.Errorf("variables are nested deeper than the limit of %d", formula.DeepestNesting)
 	case v.work > mostWork:
 		return fmt.Errorf("with its variables written out, the formula is longer than the limit of %d bytes", mostWork)
 	}
@@ -248,7 +260,7 @@ func (v *Variables) leave(l *variable) {
 }
 
 // Value is what v_name stands for, on the host.
-func (v *Variables) Value(name string) (expr.Value, error) {
+func (v *Variables) Value(name string) (formula.Value, error) {
 	value, err := v.Formula(name, v.Names)
 	if err != nil {
 		return value, err
@@ -257,7 +269,7 @@ func (v *Variables) Value(name string) (expr.Value, error) {
 }
 
 // Formula is Value before per-atom inputs are fetched.
-func (v *Variables) Formula(name string, names expr.Names) (value expr.Value, err error) {
+func (v *Variables) Formula(name string, names formula.Names) (value formula.Value, err error) {
 	found, err := v.find(name)
 	if err != nil {
 		return value, err
@@ -273,7 +285,8 @@ func (v *Variables) Formula(name string, names expr.Names) (value expr.Value, er
 		value.Number, err = Float(found.words[0])
 	default:
 		var text string
-		if text, err = v.Text(name); err == nil {
+		text, err = v.Text(name)
+		if err == nil {
 			value.Number, err = Float(text)
 		}
 	}
@@ -284,11 +297,11 @@ func (v *Variables) Formula(name string, names expr.Names) (value expr.Value, er
 	return value, err
 }
 
-func (l *variable) evaluate(names expr.Names) (expr.Value, error) {
+func (l *variable) evaluate(names formula.Names) (formula.Value, error) {
 	if styled, ok := names.(Styled); ok {
 		names = styled.For(l.style)
 	}
-	value, err := expr.Evaluate(l.words[0], names)
+	value, err := formula.Evaluate(l.words[0], names)
 	switch {
 	case err != nil:
 	case l.style != "atom" && value.IsPerAtom():
@@ -312,10 +325,10 @@ func (v *Variables) Scalar(name string) (float64, error) {
 	return value.Scalar("variable " + name)
 }
 
-func (v *Variables) scalar(formula string) (float64, error) {
-	value, err := expr.Evaluate(formula, v.Names)
+func (v *Variables) scalar(text string) (float64, error) {
+	value, err := formula.Evaluate(text, v.Names)
 	if err != nil {
 		return 0, err
 	}
-	return value.Scalar(formula)
+	return value.Scalar(text)
 }

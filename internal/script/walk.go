@@ -5,7 +5,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/lmp-go/lmp-go/internal/files"
+	"github.com/lmp-go/lmp-go/internal/io/files"
 )
 
 // Walk is Run for a caller that goes on after errors. It hands each statement to visit, which calls

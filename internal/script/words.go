@@ -7,8 +7,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/lmp-go/lmp-go/internal/cformat"
-	"github.com/lmp-go/lmp-go/internal/files"
+	"github.com/lmp-go/lmp-go/internal/io/files"
+	"github.com/lmp-go/lmp-go/internal/script/cformat"
 )
 
 // quoted returns the length of the quotation that starts text, or 0 if none does, and its marks.
@@ -43,20 +43,23 @@ func stripComment(line string) (string, error) {
 // split cuts a line into words, and removes the quotes around any.
 func split(line string) (words []string, err error) {
 	for {
-		if line = strings.TrimLeftFunc(line, unicode.IsSpace); line == "" {
+		line = strings.TrimLeftFunc(line, unicode.IsSpace)
+		if line == "" {
 			return words, nil
 		}
 		end, marks, err := quoted(line)
 		if err != nil {
 			return nil, err
 		}
-		if next, _ := utf8.DecodeRuneInString(line[end:]); end > 0 && end < len(line) && !unicode.IsSpace(next) {
+		next, _ := utf8.DecodeRuneInString(line[end:])
+		if end > 0 && end < len(line) && !unicode.IsSpace(next) {
 			return nil, errors.New("a closing quote must be followed by a space")
 		} else if end == 0 && strings.ContainsRune("“”‘’„", next) {
 			return nil, fmt.Errorf("the typographic quote %c is not a quote; type a plain \" or '", next)
 		}
 		if end == 0 {
-			if end = strings.IndexFunc(line, unicode.IsSpace); end < 0 {
+			end = strings.IndexFunc(line, unicode.IsSpace)
+			if end < 0 {
 				end = len(line)
 			}
 		}
@@ -66,6 +69,11 @@ func split(line string) (words []string, err error) {
 
 // Substitute replaces $x, ${name} and $(formula) outside quotes.
 func (v *Variables) Substitute(text string) (string, error) {
+	return v.SubstituteWith(text, func(_, value string) string { return value })
+}
+
+// SubstituteWith lets a function choose what stands for each reference, given its value.
+func (v *Variables) SubstituteWith(text string, choose func(reference, value string) string) (string, error) {
 	const mostSubstitutions = 10_000 // a value may itself hold a $
 	for at, count := 0, 0; at < len(text); {
 		if length, _, _ := quoted(text[at:]); length > 0 {
@@ -80,11 +88,13 @@ func (v *Variables) Substitute(text string) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		text = text[:at] + value + text[at+1+length:]
-		if count++; count > mostSubstitutions {
+		text = text[:at] + choose(text[at:at+1+length], value) + text[at+1+length:]
+		count++
+		if count > mostSubstitutions {
 			return "", errors.New("substitution does not end; does a variable refer to itself?")
 		} else if len(text) > files.LongestLine {
-			return "", fmt.Errorf("with its variables replaced, the line is longer than the limit of %d bytes", files.LongestLine)
+			return "", fmt.Errorf("with its variables replaced, the line is longer than the limit of %d bytes",
+				files.LongestLine)
 		}
 	}
 	return text, nil
@@ -108,7 +118,8 @@ func (v *Variables) reference(text string) (value string, length int, err error)
 			case '(':
 				depth++
 			case ')':
-				if depth--; depth == 0 {
+				depth--
+				if depth == 0 {
 					value, err = v.immediate(text[1:length])
 					return value, length + 1, err
 				}

@@ -54,7 +54,8 @@ func (c *Cache) Binary(key []string, compile func() ([]byte, error)) ([]byte, er
 	if binary != nil {
 		return binary, nil
 	} else if damaged {
-		if err := c.fault(fmt.Errorf("the kernel cache has a damaged entry, which may be deleted: %s", path)); err != nil {
+		cause := fmt.Errorf("the kernel cache has a damaged entry, which may be deleted: %s", path)
+		if err := c.fault(cause); err != nil {
 			return nil, err
 		}
 	}

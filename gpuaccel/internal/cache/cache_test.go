@@ -13,7 +13,10 @@ func TestCompilesOnlyWhenItMust(t *testing.T) {
 	t.Setenv("LMP_GO_CACHE", folder)
 	expect := func(when, key string, want int) {
 		t.Helper()
-		binary, err := new(Cache).Binary([]string{key}, func() ([]byte, error) { compiles++; return []byte("code of " + key), nil })
+		binary, err := new(Cache).Binary([]string{key}, func() ([]byte, error) {
+			compiles++
+			return []byte("code of " + key), nil
+		})
 		if err != nil || string(binary) != "code of "+key || compiles != want {
 			t.Errorf("%s: got %q, %v after %d compiles", when, binary, err, compiles)
 		}
@@ -47,11 +50,13 @@ func TestAHeldLockDelaysOnlyACompileAndNotForEver(t *testing.T) {
 		files, _ := filepath.Glob(filepath.Join(folder, "*"))
 		entry, unlock := files[0], new(Cache).lock(files[1])
 		start := time.Now()
-		if got := get("second"); got != "first" || time.Now() != start {
+		got := get("second")
+		if got != "first" || time.Now() != start {
 			t.Errorf("a good entry gave %q after %v", got, time.Since(start))
 		}
 		_ = os.Remove(entry)
-		if got := get("third"); got != "third" {
+		got = get("third")
+		if got != "third" {
 			t.Errorf("with a holder that is stuck, got %q", got)
 		}
 		_ = os.Rename(entry, entry+".held")
@@ -59,7 +64,8 @@ func TestAHeldLockDelaysOnlyACompileAndNotForEver(t *testing.T) {
 			_ = os.Rename(entry+".held", entry)
 			unlock()
 		})
-		if got := get("fourth"); got != "third" {
+		got = get("fourth")
+		if got != "third" {
 			t.Errorf("with a holder that finishes, got %q", got)
 		}
 	})

@@ -1,3 +1,0 @@
-#define UNIT atom_double
-#define PRECISION DOUBLE
-#include "kernels.h"

@@ -1,3 +1,0 @@
-#define UNIT atom_mixed
-#define PRECISION MIXED
-#include "kernels.h"

@@ -1,3 +1,0 @@
-#define UNIT atom_single
-#define PRECISION SINGLE
-#include "kernels.h"

@@ -1,3 +1,0 @@
-#define UNIT primitives_double
-#define PRECISION DOUBLE
-#include "kernels.h"

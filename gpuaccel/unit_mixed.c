@@ -1,3 +1,0 @@
-#define UNIT primitives_mixed
-#define PRECISION MIXED
-#include "kernels.h"

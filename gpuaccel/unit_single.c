@@ -1,3 +1,0 @@
-#define UNIT primitives_single
-#define PRECISION SINGLE
-#include "kernels.h"

@@ -1,3 +1,0 @@
-#define UNIT analysis_double
-#define PRECISION DOUBLE
-#include "kernels.h"

@@ -1,3 +1,0 @@
-#define UNIT analysis_mixed
-#define PRECISION MIXED
-#include "kernels.h"

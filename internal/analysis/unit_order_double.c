@@ -1,3 +1,0 @@
-#define UNIT order_double
-#define PRECISION DOUBLE
-#include "order.h"

@@ -1,3 +1,0 @@
-#define UNIT order_mixed
-#define PRECISION MIXED
-#include "order.h"

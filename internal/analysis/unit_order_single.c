@@ -1,3 +1,0 @@
-#define UNIT order_single
-#define PRECISION SINGLE
-#include "order.h"

@@ -1,3 +1,0 @@
-#define UNIT analysis_single
-#define PRECISION SINGLE
-#include "kernels.h"

@@ -1,0 +1,22 @@
+package bonded
+
+import "math"
+
+const degree = math.Pi / 180
+
+func angleHarmonic() descriptor {
+	return descriptor{
+		name: "harmonic", parameters: "K THETA0", example: "50 110",
+		help:    "U = K (θ − θ₀)². 'THETA0' is in degrees, and 'K' is per radian squared.",
+		resolve: func(v values) coefficients { return angleHarmonicCoefficients{k: v[0], angle: v[1] * degree} },
+		rest:    func(v values) float64 { return v[1] * degree },
+	}
+}
+
+func angleCosine() descriptor {
+	return descriptor{
+		name: "cosine", parameters: "K", example: "1.5", help: "U = K (1 + cos θ).",
+		resolve: func(v values) coefficients { return angleCosineCoefficients{k: v[0]} },
+		rest:    func(values) float64 { return math.Pi },
+	}
+}

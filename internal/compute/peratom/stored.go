@@ -1,0 +1,53 @@
+package peratom
+
+import (
+	"fmt"
+
+	"github.com/lmp-go/lmp-go/atom"
+	"github.com/lmp-go/lmp-go/gpuaccel"
+	"github.com/lmp-go/lmp-go/internal/kernel"
+	"github.com/lmp-go/lmp-go/internal/script/formula"
+)
+
+// Stored is columns of values that follow their particles.
+type Stored struct {
+	machine *Machine
+	fields  []*atom.Field[float64]
+}
+
+// NewStored returns columns in which every particle, present or to come, starts with the given value.
+func (m *Machine) NewStored(owner *kernel.Memory, columns int, initial float64) Stored {
+	s := Stored{machine: m}
+	for range columns {
+		field := atom.Register(m.System.Atoms, gpuaccel.Coord, atom.Owned, initial)
+		s.fields = append(s.fields, kernel.Owned(owner, field))
+	}
+	return s
+}
+
+// SaveAs makes restart files hold the columns.
+func (s Stored) SaveAs(name string) {
+	for k, f := range s.fields {
+		f.SaveAs(fmt.Sprint(name, " ", k+1))
+	}
+}
+
+// Column reads one.
+func (s Stored) Column(k int) formula.Value { return Field[float64](s.fields[k], 0) }
+
+// Set stores a formula in each column. One may read its own column, but not the others.
+func (s Stored) Set(values ...formula.Value) {
+	m, atoms := s.machine, s.machine.System.Atoms
+	if !m.System.Clock.Run.Active {
+		for k, value := range values {
+			fill(s.fields[k].Edit(), value)
+		}
+		return
+	}
+	m.load(values)
+	atoms.Upload()
+	for k := range values {
+		m.launch(k, kernel.CoordsOf(s.fields[k]), 0)
+	}
+	atoms.DeviceChanged()
+}

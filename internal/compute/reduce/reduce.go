@@ -1,0 +1,107 @@
+package reduce
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/lmp-go/lmp-go/internal/compute"
+	"github.com/lmp-go/lmp-go/internal/compute/peratom"
+	"github.com/lmp-go/lmp-go/internal/lookup"
+	"github.com/lmp-go/lmp-go/internal/script"
+	"github.com/lmp-go/lmp-go/internal/script/formula"
+)
+
+const modes = "sum sumsq sumabs ave avesq aveabs min minabs max maxabs"
+
+func reduceStyles() []compute.Style {
+	keywords := script.Keywords{
+		{"replace INPUT BY", "", "gives an input the value of the particle that is extreme in another"},
+		{"inputs peratom", "peratom", "the only kind"},
+	}
+	return []compute.Style{{
+		Syntax: "reduce MODE INPUT...", Example: "reduce max vx vy", Keywords: keywords,
+		New:  func(d compute.Definition) compute.Compute { return newReduction(d, "") },
+		Help: "The modes are '" + modes + "'. An input is an attribute, or a per-atom 'c_ID', 'f_ID' or 'v_name'.",
+	}, {
+		Syntax: "reduce/region REGION MODE INPUT...", Example: "reduce/region slab ave vx", Keywords: keywords,
+		New:  func(d compute.Definition) compute.Compute { return newReduction(d, d.RegionID()) },
+		Help: "As 'reduce', within a region.",
+	}}
+}
+
+type reduction struct {
+	compute.Definition
+	region, mode string
+	inputs       []string
+	replace      [][2]int
+}
+
+func newReduction(d compute.Definition, region string) compute.Compute {
+	c := &reduction{Definition: d, region: region, mode: d.Choice(strings.Fields(modes)...)}
+	c.inputs = d.Inputs(lookup.PerAtomValues)
+	for _, word := range c.inputs {
+		script.Check(d.CheckPerAtom(word))
+	}
+	d.Keywords(script.Readers{"inputs": func() { d.Choice("peratom") }, "replace": func() {
+		pair := [2]int{d.IntWithin(1, len(c.inputs)) - 1, d.IntWithin(1, len(c.inputs)) - 1}
+		c.replace = append(c.replace, pair)
+		if pair[0] == pair[1] || c.mode != "min" && c.mode != "max" {
+			script.Refuse("replace needs two different inputs, and the mode min or max")
+		}
+	}})
+	out := compute.Compute{Length: len(c.inputs), Vector: compute.Cached(d.System, c.reduce)}
+	if strings.HasPrefix(c.mode, "sum") {
+		out.Extensive = lookup.AScalar | lookup.AVector
+	}
+	if len(c.inputs) == 1 {
+		out.Scalar, out.Vector = lookup.Element(out.Vector, 0), nil
+	}
+	return out
+}
+
+func (c *reduction) reduce() []float64 {
+	chosen := c.Chosen(c.Group, c.region)
+	terms := make([]formula.Value, len(c.inputs))
+	for k, word := range c.inputs {
+		terms[k] = formula.Build(map[string]string{"": "a", "sq": "a^2", "abs": "abs(a)"}[c.mode[3:]], c.Formula(word))
+	}
+	m := c.Machine()
+	switch c.mode[:3] {
+	case "sum":
+		return m.Sums(chosen, terms...)
+	case "ave":
+		sums := m.Sums(chosen, append(terms, formula.Value{Number: 1})...)
+		return compute.Divided(sums[:len(terms)], sums[len(terms)])
+	case "min":
+		return c.extremes(chosen, terms, -1)
+	}
+	return c.extremes(chosen, terms, 1)
+}
+
+func (c *reduction) extremes(chosen formula.Value, terms []formula.Value, sign float64) []float64 {
+	const far = 1e20 // what LAMMPS gives for an empty group
+	m, least := c.Machine(), -far
+	if c.mode == "maxabs" {
+		least = 0
+	}
+	for k := range terms {
+		terms[k] = formula.Build("a*b", terms[k], sign)
+	}
+	maxima := m.Maxima(chosen, least, terms...)
+	results := slices.Clone(maxima)
+	for _, pair := range c.replace {
+		isExtreme := formula.Build("a && b == c", chosen, terms[pair[1]], maxima[pair[1]])
+		results[pair[0]] = c.atLowestID(isExtreme, terms[pair[0]], least)
+	}
+	for k := range results {
+		results[k] *= sign
+	}
+	return results
+}
+
+func (c *reduction) atLowestID(chosen, value formula.Value, least float64) float64 {
+	m := c.Machine()
+	negated := m.Maxima(chosen, -math.MaxInt64, peratom.Formula(m.System, "-id"))
+	return m.Maxima(peratom.Formula(m.System, "-id == a", negated[0]), least, value)[0]
+}

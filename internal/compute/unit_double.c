@@ -1,3 +1,0 @@
-#define UNIT compute_double
-#define PRECISION DOUBLE
-#include "kernels.h"

@@ -1,3 +1,0 @@
-#define UNIT compute_mixed
-#define PRECISION MIXED
-#include "kernels.h"

@@ -1,3 +1,0 @@
-#define UNIT compute_single
-#define PRECISION SINGLE
-#include "kernels.h"

@@ -1,3 +1,0 @@
-#define UNIT constraint_double
-#define PRECISION DOUBLE
-#include "kernels.h"

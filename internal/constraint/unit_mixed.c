@@ -1,3 +1,0 @@
-#define UNIT constraint_mixed
-#define PRECISION MIXED
-#include "kernels.h"

@@ -1,3 +1,0 @@
-#define UNIT constraint_single
-#define PRECISION SINGLE
-#include "kernels.h"

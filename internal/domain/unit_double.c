@@ -1,3 +1,0 @@
-#define UNIT domain_double
-#define PRECISION DOUBLE
-#include "kernels.h"

@@ -1,3 +1,0 @@
-#define UNIT domain_mixed
-#define PRECISION MIXED
-#include "kernels.h"

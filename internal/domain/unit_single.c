@@ -1,3 +1,0 @@
-#define UNIT domain_single
-#define PRECISION SINGLE
-#include "kernels.h"

@@ -1,0 +1,126 @@
+package domain
+
+import (
+	"slices"
+
+	"github.com/lmp-go/lmp-go/balancer"
+	"github.com/lmp-go/lmp-go/geom"
+)
+
+// Balance asks for new faces between the bricks.
+type Balance struct {
+	Threshold  float64      // do nothing unless the imbalance is above this
+	Shift      []int        // axes to cut into slabs of equal weight, in order
+	Enough     float64      // stop once the imbalance is at most this
+	Cuts       [3][]float64 // given faces, 0 and 1 included
+	TimeFactor float64      // if not zero, particles weigh what they cost on their rank
+}
+
+// Outcome describes a Rebalance.
+type Outcome struct {
+	Before, After float64 // the largest weight of a rank over the mean
+	Most          float64 // that weight, after
+	Moved         int     // axes
+	Cuts          [3][]float64
+}
+
+// Grid is the number of bricks along each axis.
+func (d *Domain) Grid() Grid { return d.grid }
+
+// Cuts are the faces between the bricks.
+func (d *Domain) Cuts() [3][]float64 { return d.cuts }
+
+// SetCuts takes effect with the next SetReach.
+func (d *Domain) SetCuts(cuts [3][]float64) {
+	d.cuts = cuts
+	d.cutBuffer.Set(slices.Concat(cuts[:]...))
+}
+
+// Rebalance moves the faces; the next Migrate moves the particles. busy is the seconds that this
+// rank worked, not waited, for the particles that it owns.
+func (d *Domain) Rebalance(b Balance, busy float64) (Outcome, error) {
+	d.atoms.DeviceChanged()
+	places := make([]geom.Vec3, d.atoms.Len())
+	for i, x := range d.atoms.X.Read() {
+		wrapped, _ := d.box.Wrap(x, geom.Image{})
+		places[i] = d.box.Fractional(wrapped)
+	}
+	weight := d.particleWeight(b.TimeFactor, busy)
+	loads := d.loads(places, weight)
+	o := Outcome{Before: balancer.Imbalance(loads)}
+	move := func(axis int, cuts []float64) {
+		d.cuts[axis] = cuts
+		loads = d.loads(places, weight)
+		o.Moved++
+	}
+	if o.Before > b.Threshold {
+		for axis, cuts := range b.Cuts {
+			if cuts != nil {
+				move(axis, cuts)
+			}
+		}
+		for _, axis := range b.Shift {
+			if d.grid[axis] > 1 && (o.Moved == 0 || balancer.Imbalance(loads) > b.Enough) {
+				move(axis, d.equalCuts(axis, places, weight))
+			}
+		}
+	}
+	o.After, o.Most, o.Cuts = balancer.Imbalance(loads), slices.Max(loads), d.cuts
+	if o.Moved == 0 {
+		return o, d.device.Err()
+	}
+	d.SetCuts(d.cuts)
+	return o, d.replan()
+}
+
+// particleWeight is 1 on the rank whose particles cost least. The factor scales the ratio between
+// the dearest and that one.
+func (d *Domain) particleWeight(factor, busy float64) float64 {
+	if factor == 0 {
+		return 1
+	}
+	cost, bounds := 0.0, []float64{0, -1e300}
+	if d.atoms.Len() > 0 && busy > 0 {
+		cost = busy / float64(d.atoms.Len())
+		bounds = []float64{cost, -cost}
+	}
+	d.comm.Max(bounds)
+	dearest, cheapest := bounds[0], -bounds[1]
+	if cost == 0 || dearest <= cheapest {
+		return 1
+	}
+	return 1 + (cost-cheapest)/(dearest-cheapest)*(max(factor*dearest/cheapest, 1)-1)
+}
+
+// loads is the weight in each brick.
+func (d *Domain) loads(places []geom.Vec3, weight float64) []float64 {
+	loads := make([]float64, d.comm.Size())
+	for _, s := range places {
+		var brick [3]int
+		for axis, cuts := range d.cuts {
+			for brick[axis]+1 < d.grid[axis] && s[axis] >= cuts[brick[axis]+1] {
+				brick[axis]++
+			}
+		}
+		loads[d.grid.rank(brick)] += weight
+	}
+	d.comm.Sum(loads)
+	return loads
+}
+
+func (d *Domain) equalCuts(axis int, places []geom.Vec3, weight float64) []float64 {
+	total := []float64{weight * float64(len(places))}
+	d.comm.Sum(total)
+	return balancer.Cuts(d.grid[axis], total[0], func(positions []float64) []float64 {
+		below := make([]float64, len(positions)+1)
+		for _, s := range places {
+			at, _ := slices.BinarySearch(positions, s[axis])
+			below[at] += weight
+		}
+		d.comm.Sum(below)
+		for k := range positions {
+			below[k+1] += below[k]
+		}
+		return below[:len(positions)]
+	})
+}

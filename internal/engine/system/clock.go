@@ -1,0 +1,56 @@
+package system
+
+import "time"
+
+// Clock is the simulation's time.
+type Clock struct {
+	Step int64
+	Dt   float64
+	Run  Run
+	// Ticks counts every step ever taken, whatever reset_timestep says. Noise is keyed by it.
+	Ticks int64
+
+	timeAtMark float64
+	mark       int64
+}
+
+// Run describes the present run, or the last one.
+type Run struct {
+	Number           int64 // counts the runs
+	Active           bool
+	Continued        bool // from another run's restart file, with nothing changed: set-up must change nothing
+	First, Last      int64
+	RampFrom, RampTo int64 // wider than First and Last with run start and stop
+
+	Started           time.Time // zero during set-up
+	Builds, Dangerous int64
+}
+
+// Time is the sum of all timesteps so far.
+func (c *Clock) Time() float64 { return c.timeAtMark + float64(c.Step-c.mark)*c.Dt }
+
+// MoveTo is for a run, on its way.
+func (c *Clock) MoveTo(step int64) { c.Ticks, c.Step = c.Ticks+step-c.Step, step }
+
+// JumpTo sets the step between runs. As in LAMMPS, going back restarts the time from zero.
+func (c *Clock) JumpTo(step int64) {
+	back := step < c.Step
+	c.Step = step
+	if back {
+		c.SetTime(0)
+	}
+}
+
+// Ramp goes from 0 to 1 over the run.
+func (c *Clock) Ramp() float64 {
+	return float64(c.Step-c.Run.RampFrom) / float64(max(1, c.Run.RampTo-c.Run.RampFrom))
+}
+
+// SetDt changes the timestep from now on.
+func (c *Clock) SetDt(dt float64) {
+	c.SetTime(c.Time())
+	c.Dt = dt
+}
+
+// SetTime sets the time of the present step.
+func (c *Clock) SetTime(t float64) { c.timeAtMark, c.mark = t, c.Step }

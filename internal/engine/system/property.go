@@ -1,0 +1,129 @@
+package system
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lmp-go/lmp-go/atom"
+	"github.com/lmp-go/lmp-go/gpuaccel"
+	"github.com/lmp-go/lmp-go/internal/support/raw"
+)
+
+// Property is a value that particles have. Its one entry in Properties gives it to atom styles, ghosts, restart
+// and data files, dumps, formulas, set and the library.
+type Property struct {
+	Field   string     // in restart files, so it must never change
+	Array   string     // in the library
+	Columns string     // in dumps and formulas
+	Set     string     // one keyword for all its columns, or one for each; empty if set has its own code or none
+	Styles  string     // the atom styles that have it; empty for all
+	Data    DataPlace  // in data files, if they hold it as it is
+	Scope   atom.Scope // of reals that the store has no field of its own for
+}
+
+// DataPlace is where a line of a data file has a property.
+type DataPlace int
+
+// The places under Atoms, and then under Velocities.
+const (
+	BeforeType DataPlace = iota + 1
+	AfterType
+	AfterPosition
+	WithVelocity
+)
+
+// Properties is the registry.
+func Properties() []Property {
+	return []Property{
+		{Field: "id", Columns: "id"},
+		{Field: "type", Columns: "type"},
+		{Field: "mass", Columns: "mass"},
+		{Field: "x", Array: "x", Columns: "x y z", Set: "x y z"},
+		{Field: "image", Array: "image", Columns: "ix iy iz"},
+		{Field: "v", Array: "v", Columns: "vx vy vz", Set: "vx vy vz", Data: WithVelocity},
+		{Field: "force", Array: "f", Columns: "fx fy fz"},
+		{Field: "molecule", Columns: "mol", Styles: "bond angle molecular full", Data: BeforeType},
+		{Field: "charge", Array: "q", Columns: "q", Set: "charge", Styles: "charge full", Data: AfterType},
+		{Field: "quat", Array: "quat", Columns: "quatw quati quatj quatk", Styles: "ellipsoid"},
+		{Field: "angmom", Array: "angmom", Columns: "angmomx angmomy angmomz", Set: "angmom", Styles: "ellipsoid",
+			Data: WithVelocity},
+		{Field: "torque", Array: "torque", Columns: "tqx tqy tqz", Styles: "ellipsoid"},
+		{Field: "shape", Array: "shape", Columns: "shapex shapey shapez", Styles: "ellipsoid"},
+	}
+}
+
+// Names are those of its columns.
+func (p Property) Names() []string { return strings.Fields(p.Columns) }
+
+// AtomStyle is the arguments of atom_style.
+type AtomStyle []string
+
+// AtomStyles are all but hybrid.
+func AtomStyles() []string {
+	styles := []string{"atomic"}
+	for _, p := range Properties() {
+		styles = append(styles, strings.Fields(p.Styles)...)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(styles)))
+}
+
+// Properties are those that its particles have.
+func (style AtomStyle) Properties() []Property {
+	return slices.DeleteFunc(Properties(), func(p Property) bool {
+		has := func(name string) bool { return slices.Contains(style, name) }
+		return p.Styles != "" && !slices.ContainsFunc(strings.Fields(p.Styles), has)
+	})
+}
+
+// Has takes the name of a field.
+func (style AtomStyle) Has(field string) bool {
+	return slices.ContainsFunc(style.Properties(), func(p Property) bool { return p.Field == field })
+}
+
+// MakeStore gives the system its particles: none so far, with some properties.
+func (s *System) MakeStore(device *gpuaccel.Device, types int, properties []Property) {
+	a := atom.NewStore(device, types, s.Style.Has("quat"))
+	if s.Style.Has("molecule") {
+		a.AddMolecules()
+	}
+	if s.Style.Has("charge") {
+		a.AddCharges()
+	}
+	s.Atoms, s.TypeMass = a, make([]float64, types)
+	s.columns, s.Constraints = map[string]Column{}, map[string]Constraint{}
+	s.Properties = properties
+	for _, p := range properties {
+		at := slices.IndexFunc(a.Saved(), func(f atom.Saved) bool { return f.Name == p.Field })
+		if at < 0 {
+			at = len(a.Saved())
+			atom.Register(a, gpuaccel.Coord, p.Scope, 0.0).SaveAs(p.Field).Resize(len(p.Names()))
+		}
+		for k, name := range p.Names() {
+			s.columns[name] = Column{a.Saved()[at], k}
+		}
+	}
+}
+
+// Column is one number of a property.
+type Column struct {
+	atom.Saved
+	Offset int
+}
+
+// Column finds one by its name, if the particles have it.
+func (s *System) Column(name string) (Column, bool) {
+	c, found := s.columns[name]
+	return c, found
+}
+
+// Set stores one particle's value, in a column of reals.
+func (c Column) Set(row int, value float64) {
+	raw.View[float64](c.Edit())[row*c.Width+c.Offset] = value
+}
+
+// SetValues stores one particle's values of some columns of reals.
+func (s *System) SetValues(row int, columns []string, values []float64) {
+	for k, name := range columns {
+		s.columns[name].Set(row, values[k])
+	}
+}

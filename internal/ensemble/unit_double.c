@@ -1,3 +1,0 @@
-#define UNIT ensemble_double
-#define PRECISION DOUBLE
-#include "kernels.h"

@@ -1,3 +1,0 @@
-#define UNIT ensemble_mixed
-#define PRECISION MIXED
-#include "kernels.h"

@@ -1,3 +1,0 @@
-#define UNIT ensemble_single
-#define PRECISION SINGLE
-#include "kernels.h"

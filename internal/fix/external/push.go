@@ -1,0 +1,137 @@
+package external
+
+import (
+	"slices"
+
+	"github.com/lmp-go/lmp-go/internal/engine/system"
+	"github.com/lmp-go/lmp-go/internal/fix"
+	"github.com/lmp-go/lmp-go/internal/kernel"
+	"github.com/lmp-go/lmp-go/internal/script"
+)
+
+func pushStyles() []fix.Style {
+	region := [3]string{"region ID", "(everywhere)", "acts only on the particles within it"}
+	return []fix.Style{{
+		Syntax: "setforce FX FY FZ", Example: "setforce NULL 0 v_w region slab", New: newSetForce,
+		Help: `Replaces the forces. Each may be 'NULL', or an equal- or atom-style variable. The vector is the total
+force before the change.`,
+		Keywords: script.Keywords{region},
+	}, {
+		Syntax: "aveforce FX FY FZ", Example: "aveforce NULL 0 v_t", New: newAverageForce,
+		Help: `Gives each particle the mean force plus this one. Each may be 'NULL' or an equal-style variable. The
+vector is the total force before the change.`,
+		Keywords: script.Keywords{region},
+	}, {
+		Syntax: "addforce FX FY FZ", Example: "addforce 0.1 0 v_t every 2", New: newAddForce,
+		Help: `Each may be an equal- or atom-style variable. The scalar is the energy, and the vector the total force
+before the change.`,
+		Keywords: script.Keywords{
+			{"every N", "1", "acts only on multiples of this step"},
+			region,
+			{"energy v_NAME", "(that of a uniform field)", "an atom-style variable with each particle's energy"},
+		},
+	}}
+}
+
+// push is a force on the particles within a region.
+type push struct {
+	inputs fix.Inputs     // three components, and for addforce the energy
+	region *system.Source // nil for everywhere
+}
+
+func (p *push) regionKeyword(d fix.Definition) func() {
+	return func() { p.region = d.NextRegion().OnDevice(d.System, d.Memory) }
+}
+
+// readReplacement reads a force that replaces another along some axes, and then its region.
+func readReplacement(d fix.Definition, read func(fix.Definition) fix.Input) (p *push, axes int) {
+	p = &push{inputs: make(fix.Inputs, 3)}
+	axes = readAxes(d, func(axis int) { p.inputs[axis] = read(d) })
+	d.Keywords(script.Readers{"region": p.regionKeyword(d)})
+	return p, axes
+}
+
+func (p *push) traits() fix.Traits {
+	needsHost := func() bool { return p.inputs.NeedsHost() || p.region.OnHost() }
+	return fix.Traits{NeedsHost: needsHost, InMinimization: true}
+}
+
+func (p *push) evaluate() (force [3]kernel.Input, energy kernel.Input, inside kernel.Coords) {
+	var values [4]kernel.Input
+	for k, in := range p.inputs {
+		values[k] = in.OnDevice()
+	}
+	return [3]kernel.Input(values[:3]), values[3], script.Must(p.region.Values())
+}
+
+func newSetForce(d fix.Definition) fix.Fix {
+	s, k, sums := d.System, kernelsOn(d.Memory.Device), d.Memory.Sums(d.Comm)
+	p, axes := readReplacement(d, fix.ReadPerAtom)
+	return fix.Fix{
+		Prepare: p.inputs.Check,
+		AfterForces: func(step fix.Step) {
+			wanted, _, inside := p.evaluate()
+			k.setForce(s.Atoms.Len(), sums.When(step.Seen), s.In(d.Group), step.Step, inside, s.Atoms.OnDevice().Force,
+				axes, wanted)
+		},
+		Traits: p.traits(), Output: fix.First(3, sums).Output(false, 3),
+	}
+}
+
+func newAverageForce(d fix.Definition) fix.Fix {
+	s, k, sums := d.System, kernelsOn(d.Memory.Device), d.Memory.Sums(d.Comm)
+	p, axes := readReplacement(d, fix.ReadInput)
+	total := d.Memory.Zeros(3) // until there are sums
+	return fix.Fix{
+		Prepare: p.inputs.Check,
+		AfterForces: func(step fix.Step) {
+			extra, _, inside := p.evaluate()
+			n, members, force := s.Atoms.Len(), s.In(d.Group), s.Atoms.OnDevice().Force
+			k.setForce(n, sums, members, step.Step, inside, force, 0, extra)
+			total = sums.Total()
+			k.averageForce(n, nil, members, step.Step, inside, force, axes, extra, total)
+		},
+		Traits: p.traits(), Output: fix.Values(func() []float64 { return script.Must(total.Read(3)) }).Output(false, 3),
+	}
+}
+
+func newAddForce(d fix.Definition) fix.Fix {
+	s, k, sums := d.System, kernelsOn(d.Memory.Device), d.Memory.Sums(d.Comm)
+	p := &push{inputs: fix.Inputs{fix.ReadPerAtom(d), fix.ReadPerAtom(d), fix.ReadPerAtom(d), {}}}
+	var every int64
+	var adds fix.Contribution
+	d.Keywords(script.Readers{
+		"every":  func() { every = d.Period() },
+		"region": p.regionKeyword(d),
+		"energy": func() {
+			p.inputs[3] = fix.ReadPerAtom(d)
+			if p.inputs[3].Name == "" {
+				script.Refuse("the energy must be an atom-style variable")
+			}
+		},
+	})
+	return fix.Fix{
+		Prepare: p.checkWithEnergy,
+		AfterForces: func(step fix.Step) {
+			if step.Number%every != 0 {
+				return
+			}
+			extra, energy, inside := p.evaluate()
+			wanted := sums.When(step.Seen || every > 1) // output between two of its steps shows the sums of the first
+			k.addForce(s.Atoms.Len(), wanted, s.In(d.Group), step.Step, inside, unwrapped(s), s.Atoms.OnDevice().Force,
+				extra, energy, adds.Tally(s, step))
+		},
+		Traits: p.traits(), Output: fix.First(4, sums).Output(true, 3), Modify: adds.Modify,
+	}
+}
+
+func (p *push) checkWithEnergy() {
+	p.inputs.Check()
+	switch force, energy := p.inputs[:3], p.inputs[3]; {
+	case energy.Name == "":
+	case !energy.IsPerAtom():
+		script.Refuse("the energy of fix addforce must be an atom-style variable")
+	case !slices.ContainsFunc(force, func(in fix.Input) bool { return in.Name != "" }):
+		script.Refuse("fix addforce takes an energy only with a force that is a variable")
+	}
+}

@@ -1,5 +1,0 @@
-#include "dialect.h"
-#include "verlet.h"
-
-#include "nve.h"
-#include "enforce2d.h"

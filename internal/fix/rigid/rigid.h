@@ -1,0 +1,163 @@
+// Every rank holds every body, and moves them all alike. It adds the forces on its own members, and places those.
+#include "box.h"
+#include "chain.h"
+#include "noise.h"
+#include "step.h"
+#include "sums.h"
+#include "verlet.h"
+
+// The centre is unwrapped and fractional, so it follows a changing box. `free` has a
+// 1 for each component of force, and then of torque, that acts.
+typedef struct { coord centre[3], velocity[3], angmom[3], q[4], omega[3], inverse_inertia[3], free[6], mass; } Body;
+
+// A member's `place` is its position along the body's axes, and its orientation relative to the body.
+#define MEMBER_PARAMETERS IN(Body, bodies) IN(int, member) IN(coord, place)
+#define ARM(body, i) to_lab_axes(load_quat((body)->q, 0), LOAD3(place + 7 * (int64)(i), 0))
+
+// `member` has a particle's body and its slot, each plus one. `rows` gets each slot's particle, plus one.
+KERNEL(index_members, IN(int, member) OUT(int, rows))
+  FOR_EACH(i) {
+    if (member[2 * i]) rows[member[2 * i + 1] - 1] = i + 1;
+  }
+END_KERNEL
+
+// Keeps the centres where they are, when the box has been flipped or shrink-wrapped.
+KERNEL(reframe_bodies, OUT(Body, bodies) IN(coord, before) IN(coord, box_values))
+  const Box old = load_box(before), box = load_box(box_values);
+  FOR_EACH(b) STORE3(bodies[b].centre, 0, fractional(&box, from_fractional(&old, LOAD3(bodies[b].centre, 0))));
+END_KERNEL
+
+KERNEL(sum_loads, MEMBER_PARAMETERS IN(int, first_slot) IN(int, rows) IN(pfloat, force)
+                  IN(pfloat, torque) OUT(coord, loads) STATUS_PARAMETERS)
+  RETURN_IF_HALTED();
+  FOR_EACH(b) {
+    vec3 push = zero3(), turn = zero3();
+    for (int slot = first_slot[b]; slot < first_slot[b + 1]; slot++) {
+      const int i = rows[slot] - 1;
+      if (i < 0) continue;
+      push = add3(push, LOAD3(force, i)), turn = add3(turn, cross3(ARM(bodies + b, i), LOAD3(force, i)));
+      if (torque) turn = add3(turn, LOAD3(torque, i));
+    }
+    STORE3(loads, 2 * b, push);
+    STORE3(loads, 2 * b + 1, turn);
+  }
+END_KERNEL
+
+// `friction` is 1 / damping time, in units of force; the variances are of a unit mass's force at the ramp's ends.
+KERNEL(add_noise, IN(Body, bodies) OUT(coord, loads) VAL(int, seed) VAL(coord, friction)
+                  VAL(coord, first_variance) VAL(coord, last_variance) STEP_PARAMETERS)
+  RETURN_IF_HALTED();
+  FOR_EACH(b) {
+    GLOBAL const Body *body = bodies + b;
+    const real width = sqrt(12 * (first_variance + RAMP * (last_variance - first_variance)));
+    const Noise noise = noise_for(seed, b, TICK);
+    const vec3 w = LOAD3(body->inverse_inertia, 0);
+    const vec3 root = make3(w.x > 0 ? inv_sqrt(w.x) : 0, w.y > 0 ? inv_sqrt(w.y) : 0, w.z > 0 ? inv_sqrt(w.z) : 0);
+    const vec3 push = add_scaled3(LOAD3(loads, 2 * b), -friction * body->mass, LOAD3(body->velocity, 0));
+    const vec3 turn = add_scaled3(LOAD3(loads, 2 * b + 1), -friction, LOAD3(body->angmom, 0));
+    STORE3(loads, 2 * b, add_scaled3(push, width * sqrt(body->mass), noise.force));
+    STORE3(loads, 2 * b + 1, add_scaled3(turn, width, to_lab_axes(load_quat(body->q, 0), mul3(root, noise.torque))));
+  }
+END_KERNEL
+
+// Scales the momenta if there are `factors`, and then gives a kick and a drift, either of which may be zero.
+KERNEL(move_bodies, OUT(Body, bodies) IN(coord, loads) IN(coord, factors) VAL(coord, kick) VAL(coord, dt)
+                    IN(coord, box_values) STATUS_PARAMETERS)
+  RETURN_IF_HALTED();
+  const Box box = load_box(box_values);
+  FOR_EACH(b) {
+    GLOBAL Body *body = bodies + b;
+    const vec3 v = add_scaled3(scale3(factors ? factors[0] : 1, LOAD3(body->velocity, 0)), kick / body->mass,
+                               mul3(LOAD3(body->free, 0), LOAD3(loads, 2 * b)));
+    const vec3 angmom = add_scaled3(scale3(factors ? factors[1] : 1, LOAD3(body->angmom, 0)), kick,
+                                    mul3(LOAD3(body->free, 1), LOAD3(loads, 2 * b + 1)));
+    quat q = load_quat(body->q, 0);
+    if (dt != 0) {
+      STORE3(body->centre, 0, add_scaled3(LOAD3(body->centre, 0), dt, in_edges(&box, v)));
+      q = rotated(q, angmom, LOAD3(body->inverse_inertia, 0), dt);
+      body->q[0] = q.w, body->q[1] = q.x, body->q[2] = q.y, body->q[3] = q.z;
+    }
+    STORE3(body->velocity, 0, v);
+    STORE3(body->angmom, 0, angmom);
+    STORE3(body->omega, 0, to_lab_axes(q, mul3(LOAD3(body->inverse_inertia, 0), to_body_axes(q, angmom))));
+  }
+END_KERNEL
+
+// Twice the energies of translation and of rotation.
+KERNEL(sum_motion, SUM_PARAMETERS IN(Body, bodies))
+  FOR_EACH_SUMMED(b, sums, 2)
+    const vec3 v = LOAD3(bodies[b].velocity, 0);
+    sums[0] += bodies[b].mass * dot3(mul3(LOAD3(bodies[b].free, 0), v), v);
+    sums[1] += dot3(mul3(LOAD3(bodies[b].free, 1), LOAD3(bodies[b].angmom, 0)), LOAD3(bodies[b].omega, 0));
+  END_SUMMED
+END_KERNEL
+
+// Thread 0 has the chain for translation, and thread 1 that for rotation.
+KERNEL(thermostat_bodies, OUT(Chain, chains) IN(coord, motion) VAL(coord, kinetic_to_energy) VAL(coord, moving)
+                          VAL(coord, turning) VAL(int, length) VAL(int, loops) VAL(coord, first_kT) VAL(coord, last_kT)
+                          VAL(coord, period) VAL(coord, dt) OUT(coord, factors) STEP_PARAMETERS)
+  RETURN_IF_HALTED();
+  FOR_EACH(k) {
+    const real kT = first_kT + RAMP * (last_kT - first_kT), mass = kT * period * period, freedom = k ? turning : moving;
+    const Bath bath = {freedom > 0 ? length : 0, loops, freedom, kT, kT, freedom * mass, freedom * mass, mass, 1};
+    Chain chain = chains[k];
+    factors[k] = half_step(&chain, bath, kinetic_to_energy * motion[k], dt);
+    chains[k] = chain;
+  }
+END_KERNEL
+
+INLINE quat product(quat p, quat q) {
+  const vec3 a = make3(p.x, p.y, p.z), b = make3(q.x, q.y, q.z);
+  const vec3 v = add_scaled3(add_scaled3(cross3(a, b), p.w, b), q.w, a);
+  const quat both = {p.w * q.w - dot3(a, b), v.x, v.y, v.z};
+  return both;
+}
+
+// That of a member, as the loads move and turn its body.
+INLINE vec3 acceleration(GLOBAL const Body *body, GLOBAL const coord *load, vec3 arm, real per_force) {
+  const quat q = load_quat(body->q, 0);
+  const vec3 omega = LOAD3(body->omega, 0), torque = mul3(LOAD3(body->free, 1), LOAD3(load, 1));
+  const vec3 turn = sub3(scale3(per_force, torque), cross3(omega, LOAD3(body->angmom, 0)));
+  const vec3 alpha = to_lab_axes(q, mul3(LOAD3(body->inverse_inertia, 0), to_body_axes(q, turn)));
+  const vec3 about_centre = add3(cross3(alpha, arm), cross3(omega, cross3(omega, arm)));
+  return add_scaled3(about_centre, per_force / body->mass, mul3(LOAD3(body->free, 0), LOAD3(load, 0)));
+}
+
+// Gives members their bodies' velocities, and with `x` also their positions. What that does to a
+// velocity, beyond the force, is the force that holds the body together. Each half of a step has
+// half of its virial; `earlier` carries the first half's arm and force to the second. Before the first
+// step, `loads` is given, and that force follows from the equations of motion.
+KERNEL(place_members, MEMBER_PARAMETERS OUT(coord, x) IN(int, image) IN(coord, box_values) OUT(coord, v)
+                      IN(pfloat, force) IN(coord, mass) OUT(coord, q) OUT(pfloat4, orientation) OUT(coord, angmom)
+                      IN(coord, shape) VAL(coord, half_kick) OUT(coord, earlier) IN(coord, loads)
+                      VAL(coord, kinetic_to_energy) FLAG(only_tally) FIX_TALLY_PARAMETERS STATUS_PARAMETERS)
+  RETURN_IF_HALTED();
+  const Box box = load_box(box_values);
+  FOR_EACH(i) {
+    if (!member[2 * i]) continue;
+    GLOBAL const Body *body = bodies + member[2 * i] - 1;
+    const vec3 arm = ARM(body, i), omega = LOAD3(body->omega, 0);
+    const vec3 velocity = add3(LOAD3(body->velocity, 0), cross3(omega, arm));
+    const vec3 holding = half_kick == 0 ? zero3()
+        : sub3(scale3(mass[i] / half_kick, sub3(velocity, LOAD3(v, i))), LOAD3(force, i));
+    if (!only_tally) STORE3(v, i, velocity);
+    if (x) {
+      const vec3 centre = from_fractional(&box, sub3(LOAD3(body->centre, 0), LOAD3(image, i)));
+      if (earlier) {
+        STORE3(earlier + 6 * (int64)i, 0, sub3(LOAD3(x, i), centre));
+        STORE3(earlier + 6 * (int64)i, 1, holding);
+      }
+      STORE3(x, i, add3(centre, arm));
+    } else if (loads) {
+      const vec3 a = acceleration(body, loads + 6 * (int64)(member[2 * i] - 1), arm, 1 / kinetic_to_energy);
+      FIX_TALLY(i, 0, arm, sub3(scale3(mass[i] * kinetic_to_energy, a), LOAD3(force, i)));
+    } else if (earlier) {
+      FIX_TALLY(i, 0, scale3(R(0.5), arm), holding);
+      FIX_TALLY(i, 0, scale3(R(0.5), LOAD3(earlier + 6 * (int64)i, 0)), LOAD3(earlier + 6 * (int64)i, 1));
+    }
+    if (only_tally || !shape || shape[3 * i] == 0) continue;
+    const quat own = product(load_quat(body->q, 0), load_quat(place + 7 * (int64)i + 3, 0));
+    if (x) TURN_TO(i, own);
+    STORE3(angmom, i, to_lab_axes(own, mul3(principal_inertia(mass[i], LOAD3(shape, i)), to_body_axes(own, omega))));
+  }
+END_KERNEL

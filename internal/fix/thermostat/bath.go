@@ -1,0 +1,64 @@
+// Package thermostat has the fixes that steer the temperature, and leave the motion to an integrator.
+package thermostat
+
+import (
+	"github.com/lmp-go/lmp-go/internal/compute/thermo"
+	"github.com/lmp-go/lmp-go/internal/fix"
+	"github.com/lmp-go/lmp-go/internal/kernel"
+	"github.com/lmp-go/lmp-go/internal/script"
+)
+
+// Styles are the family's.
+func Styles() []fix.Style { return append([]fix.Style{langevinStyle()}, scalingStyles()...) }
+
+// bath is what the thermostats share.
+type bath struct {
+	fix.Definition
+	thermo.Gauges
+	start fix.Input
+	stop  float64 // at the end of a run, unless the start is a variable
+
+	kernels kernels
+	state   kernel.Coords       // as in bath.h
+	gauge   *thermo.Temperature // in this run, if there is one
+}
+
+// newBath reads the temperature at the end of a run.
+func newBath(d fix.Definition, start fix.Input) *bath {
+	stop := d.Float()
+	if start.Name == "" && min(start.Constant, stop) < 0 {
+		script.Refuse("a temperature must not be negative")
+	}
+	return &bath{Definition: d, start: start, stop: stop, kernels: kernelsOn(d.Memory.Device),
+		state: d.Memory.Zeros(bathValues)}
+}
+
+// hooks are those that every thermostat has.
+func (b *bath) hooks() fix.Fix {
+	f := fix.Fix{Prepare: b.prepare, Modify: b.Modify, Output: fix.First(1, b.state).Output(true, 0)}
+	f.NeedsHost, f.Absorbed = b.needsHost, f.Output.Scalar
+	return f
+}
+
+func (b *bath) prepare() {
+	fix.Inputs{b.start}.Check()
+	if b.Temperature != nil {
+		b.gauge = script.Must(b.Temperature())
+	}
+}
+
+func (b *bath) needsHost() bool {
+	return fix.Inputs{b.start}.NeedsHost() || b.gauge != nil && b.gauge.NeedsHost()
+}
+
+// target is the temperature at the start of the ramp, and its rise.
+func (b *bath) target() (start kernel.Input, rise float64) {
+	start = b.start.OnDevice()
+	if b.start.Name == "" {
+		return start, b.stop - start.All
+	}
+	if !(start.All >= 0) {
+		script.Refuse("variable %s gives a thermostat the temperature %g", b.start.Name, start.All)
+	}
+	return start, 0
+}

@@ -1,3 +1,0 @@
-#define UNIT fix_double
-#define PRECISION DOUBLE
-#include "kernels.h"

@@ -1,3 +1,0 @@
-#define UNIT fix_mixed
-#define PRECISION MIXED
-#include "kernels.h"

@@ -1,3 +1,0 @@
-#define UNIT fix_single
-#define PRECISION SINGLE
-#include "kernels.h"

@@ -1,3 +1,0 @@
-#define UNIT force_double
-#define PRECISION DOUBLE
-#include "kernels.h"

@@ -1,3 +1,0 @@
-#define UNIT force_mixed
-#define PRECISION MIXED
-#include "kernels.h"

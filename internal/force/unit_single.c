@@ -1,3 +1,0 @@
-#define UNIT force_single
-#define PRECISION SINGLE
-#include "kernels.h"

@@ -1,3 +1,0 @@
-#define UNIT formula_double
-#define PRECISION DOUBLE
-#include "kernels.h"

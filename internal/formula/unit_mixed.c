@@ -1,3 +1,0 @@
-#define UNIT formula_mixed
-#define PRECISION MIXED
-#include "kernels.h"

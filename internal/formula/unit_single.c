@@ -1,3 +1,0 @@
-#define UNIT formula_single
-#define PRECISION SINGLE
-#include "kernels.h"

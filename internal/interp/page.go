@@ -1,0 +1,44 @@
+package interp
+
+import (
+	"errors"
+
+	"github.com/lmp-go/lmp-go/internal/io/files"
+	"github.com/lmp-go/lmp-go/internal/io/output"
+)
+
+// TakeLastFrame draws the particles for the report, if one is wanted and they can be drawn. It is collective.
+func (s *Session) TakeLastFrame() {
+	const size = 900
+	if s.options.Report == "" || s.System == nil || s.Comm.Largest(int64(s.unfinished)) > 0 ||
+		s.Comm.Agree(s.System.Atoms.Device().Err()) != nil {
+		return
+	}
+	if frame, err := output.Snapshot(s.Scope, size, s.pairs.Sigma); err == nil { // the page says if there is none
+		s.page.Frame, s.page.FrameStep = frame, s.Clock.Step
+	}
+}
+
+// WriteReport writes the page of Options.Report on rank 0, with the failure, if any. It is not collective.
+func (s *Session) WriteReport(failure error) error {
+	if s.options.Report == "" || s.Comm.Rank() != 0 {
+		return nil
+	}
+	s.page.Failure = ""
+	if failure != nil {
+		s.page.Failure = failure.Error()
+	}
+	file, err := s.Disk.Create(s.options.Report, files.Replace)
+	if err != nil {
+		return err
+	}
+	return errors.Join(s.page.Write(file), file.Close())
+}
+
+// recordRow is nil unless a report is wanted.
+func (s *Session) recordRow() func(step int64, names []string, values []float64) {
+	if s.options.Report == "" {
+		return nil
+	}
+	return s.page.AddRow
+}

@@ -1,0 +1,139 @@
+package interp
+
+import (
+	"slices"
+	"time"
+
+	"github.com/lmp-go/lmp-go/internal/engine"
+	"github.com/lmp-go/lmp-go/internal/engine/system"
+	"github.com/lmp-go/lmp-go/internal/fix/vsite"
+	"github.com/lmp-go/lmp-go/internal/io/output"
+	"github.com/lmp-go/lmp-go/internal/io/progress"
+	"github.com/lmp-go/lmp-go/internal/io/report"
+	"github.com/lmp-go/lmp-go/internal/kernel"
+	"github.com/lmp-go/lmp-go/internal/script"
+)
+
+func (s *Session) ensureEngine() *engine.Engine {
+	if s.engine == nil {
+		s.engine = engine.New(s.System, s.grid(), s.members)
+		if s.loaded != nil {
+			s.engine.RestoreCuts(s.loaded.Cuts)
+		}
+	}
+	return s.engine
+}
+
+// task is a run, a rerun or a minimization.
+type task func(engine.Plan, *output.Run) (engine.Statistics, error)
+
+// perform makes a task's plan, has it carried out, and returns its report.
+func (s *Session) perform(span system.Run, carryOut task) *report.Run {
+	sys, schedule, memory := s.System, s.settings.Schedule, s.NewMemory()
+	defer memory.Free()
+	script.Check(sys.CheckMasses())
+	if schedule.Delay%schedule.Every != 0 {
+		script.Refuse("neigh_modify delay must be 0 or a multiple of every")
+	}
+	sys.Narrow()
+	sys.ForgetPlaces()
+	sys.Demands = system.Demands{}
+	plan, out := s.plan(memory), s.runOutput()
+	s.Clock.Run.Number++ // first, since rigid bodies tell by it whether a temperature should count them
+	s.PrepareComputes()
+	s.advise()
+	plan.Output, plan.AlwaysTally, out.Volume = out, s.fixesReadEnergy(), s.boxChanges()
+	span.Active, span.Number = true, s.Clock.Run.Number
+	s.Clock.Run = span
+	defer func() {
+		sys.Clock.Run.Active = false
+		s.Log.Status("")
+	}()
+
+	s.unfinished++
+	stats := script.Must(carryOut(plan, out))
+	s.unfinished--
+	out.Finish()
+
+	r := report.Gather(sys, stats, s.request.Place.Node, s.settings.ListBuilder != nil)
+	if s.settings.Timing == "off" || s.settings.Timing == "loop" {
+		r.OnlyLoopTimed()
+	}
+	s.page.AddRun(r)
+	if s.options.TimingJSON != "" { // after every run, so that a job that is cut short leaves a file
+		s.OnRoot(func() error { return s.timing.Add(s.Disk, s.options.TimingJSON, r) })
+	}
+	return r
+}
+
+// plan says which pairs are listed, and which fixes act, with those that no fix command made.
+func (s *Session) plan(memory *kernel.Memory) engine.Plan {
+	potential, e := script.Must(s.Potential()), s.ensureEngine()
+	plan := engine.Plan{
+		Settings: s.settings, Potential: potential, ExcludedTypes: s.pairs.Excluded.Types, Resume: s.resume,
+	}
+	if s.hasMolecules() {
+		plan.Fixes = append(plan.Fixes, s.links.Fix())
+	}
+	if potential.Water != nil {
+		list, status := e.Pairs()
+		plan.Fixes = append(plan.Fixes, vsite.NewWater(s.System, &s.links, potential.Water, list, status, memory))
+	}
+	plan.Fixes = append(plan.Fixes, s.groups.Fixes()...)
+	for _, f := range s.fixes {
+		plan.Fixes = append(plan.Fixes, f.Fix)
+	}
+	plan.Cutoffs, plan.Filter = s.pairs.Listing(s.System, potential)
+	if s.hasMolecules() {
+		if unwinder, needed := s.links.Unwinder(slices.Max(plan.Cutoffs)+s.settings.Skin, s.boxChanges()); needed {
+			plan.Fixes = append(plan.Fixes, unwinder)
+		}
+	}
+	return plan
+}
+
+// advise warns of likely mistakes.
+func (s *Session) advise() {
+	bodies := s.pairs.Advise(s.Scope)
+	for _, f := range s.fixes {
+		if f.Advise != nil {
+			f.Advise(bodies)
+		}
+	}
+}
+
+func (s *Session) runOutput() *output.Run {
+	return &output.Run{
+		Scope: s.Scope, Thermo: &s.thermo, Dumps: &s.dumps, Restarts: s.checkpoints(), Record: s.recordRow(),
+		Pending: s.watchersPending, Watchers: []output.Watcher{s.showProgress, s.watchTime, s.watchSignals},
+	}
+}
+
+func (s *Session) watchersPending() bool {
+	signalled := s.options.Signal != nil && s.options.Signal() != 0
+	return signalled || s.Log.Columns != nil || !s.deadline.IsZero() && time.Now().After(s.deadline)
+}
+
+// timeLeft is collective, so that every rank takes the same branch on it.
+func (s *Session) timeLeft() float64 {
+	if s.deadline.IsZero() || s.timedOut {
+		return 0
+	}
+	return max(0, -time.Duration(s.Comm.Largest(int64(time.Since(s.deadline)))).Seconds())
+}
+
+func (s *Session) watchTime() bool {
+	if !s.deadline.IsZero() && !s.timedOut && s.timeLeft() == 0 {
+		s.timedOut = true
+		s.Log.Warn("Wall time limit reached")
+	}
+	return s.timedOut
+}
+
+func (s *Session) showProgress() bool {
+	if run := &s.Clock.Run; s.Log.Columns != nil {
+		done, steps := s.Clock.Step-run.First, run.Last-run.First
+		s.Log.Status(progress.Line(done, steps, time.Since(run.Started), s.Log.Columns()))
+	}
+	return false
+}

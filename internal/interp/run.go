@@ -1,0 +1,126 @@
+package interp
+
+import (
+	"github.com/lmp-go/lmp-go/gpuaccel"
+	"github.com/lmp-go/lmp-go/internal/engine"
+	"github.com/lmp-go/lmp-go/internal/engine/minimize"
+	"github.com/lmp-go/lmp-go/internal/engine/system"
+	"github.com/lmp-go/lmp-go/internal/io/output"
+	"github.com/lmp-go/lmp-go/internal/io/report"
+	"github.com/lmp-go/lmp-go/internal/lookup"
+	"github.com/lmp-go/lmp-go/internal/script"
+)
+
+func (s *Session) runCommands() []lookup.Command {
+	return []lookup.Command{{
+		Syntax: "run N", Example: "100 start 0 stop 1000", Run: s.run, Help: "Takes N steps.",
+		Keywords: script.Keywords{
+			{"upto", "", "runs until step N instead"},
+			{"start|stop STEP", "(the run's own)", "the steps between which ramps go"},
+			{"pre yes|no", "(yes)", "no effect: every run rebuilds its lists and forces first"},
+			{"post yes|no", "yes", "whether the timing tables follow"},
+			{"every M COMMAND...|NULL", "", "splits the run, with these commands after each M steps"},
+		},
+	}, {
+		Syntax: "run_style verlet", Example: "verlet", When: lookup.AnyTime,
+		Run:  func(a lookup.Args) { a.Over(a.StyleName()).ChoiceAmong("integrate", "verlet") },
+		Help: "Velocity Verlet is the only integrator.",
+	}, {
+		Syntax: "minimize ETOL FTOL MAXITER MAXEVAL", Example: "1e-6 1e-8 100 1000", Run: s.minimize,
+		Help: `Moves particles, without turning them, to a local minimum of the energy.
+It works in double whatever the precision, since float32 energies stall a line search.`,
+	}, s.rerunCommand()}
+}
+
+func (s *Session) run(a lookup.Args) {
+	clock, steps := s.Clock, a.Step()
+	last, rampFrom, rampTo, post, every := clock.Step+steps, int64(-1), int64(-1), true, int64(0)
+	var between []string
+	a.Keywords(script.Readers{
+		"upto":  func() { last = steps },
+		"start": func() { rampFrom = a.Int64Within(0, clock.Step) },
+		"stop":  func() { rampTo = a.Step() },
+		"pre":   func() { a.Flag() },
+		"post":  a.Switch(&post),
+		"every": func() {
+			every = a.Period()
+			if !a.Accept("NULL") {
+				between = append([]string{a.Word()}, a.Until()...)
+			}
+		},
+	})
+	if last < clock.Step || last > script.LastStep || rampTo >= 0 && rampTo < last {
+		script.Refuse("the run cannot go from step %d to step %d", clock.Step, last)
+	}
+	for first := true; (first || clock.Step < last) && !s.timedOut; first = false {
+		stop := last
+		if every > 0 {
+			stop = min(last, clock.Step+every)
+		}
+		span := system.Run{First: clock.Step, Last: stop, RampFrom: rampFrom, RampTo: max(rampTo, stop)}
+		if rampFrom < 0 {
+			span.RampFrom = clock.Step
+		}
+		s.runTo(span, post || every > 0 && stop == last)
+		if clock.Step < stop {
+			return
+		}
+		if stop < last {
+			script.Check(s.interrupted()) // a short stretch may end before its first watcher is called
+		}
+		for _, line := range between {
+			script.Check(s.interpreter.Command(line))
+		}
+		if s.Clock != clock {
+			script.Refuse("the simulation was cleared in the middle of a run")
+		}
+	}
+}
+
+func (s *Session) takeSteps(plan engine.Plan, _ *output.Run) (engine.Statistics, error) {
+	return s.ensureEngine().Run(plan)
+}
+
+func (s *Session) runTo(span system.Run, post bool) {
+	if s.runInstead != nil {
+		s.runInstead(span)
+		return
+	}
+	s.checkIntegration()
+	span.Continued = s.continues()
+	r := s.perform(span, s.takeSteps)
+	text := r.LoopLine()
+	if post && s.settings.Timing != "off" {
+		text += r.Performance(s.Units, s.Clock.Dt)
+	}
+	if post {
+		text += s.tables(r)
+	}
+	s.Log.Send(text, true, true)
+}
+
+func (s *Session) minimize(a lookup.Args) {
+	limits := minimize.ReadLimits(a)
+	if s.timedOut {
+		return
+	}
+	s.minimizer.Begin(s.System)
+	e, first, last := s.ensureEngine(), s.Clock.Step, s.Clock.Step+limits.Iterations
+	script.Check(e.SetPrecision(s.devices, gpuaccel.Double))
+	defer func() { _ = e.SetPrecision(s.devices, s.request.Precision) }() // the devices keep their errors
+	var result minimize.Result
+	descend := func(plan engine.Plan, out *output.Run) (stats engine.Statistics, err error) {
+		result, stats, err = s.minimizer.Run(s.Scope, e, plan, limits, out.Conclude)
+		return stats, err
+	}
+	r := s.perform(system.Run{First: first, Last: last, RampFrom: first, RampTo: last}, descend)
+	s.Log.Send(r.LoopLine()+result.String()+s.tables(r), true, true)
+}
+
+func (s *Session) tables(r *report.Run) string {
+	counts := r.Counts(s.settings.Schedule.Check)
+	if s.settings.Timing == "normal" || s.settings.Timing == "full" {
+		return r.TaskTable() + counts + r.DeviceBlock() + r.RankTable()
+	}
+	return counts
+}

@@ -1,0 +1,86 @@
+package report
+
+import "slices"
+
+// mostPoints bounds a plot, however long the job.
+const mostPoints = 2000
+
+// History is what a page shows of a job's runs.
+type History struct {
+	series  []*series
+	step    int64 // of the last row
+	taken   int64 // all steps so far
+	rows    int
+	rewound int // times that the step counter went back
+	runs    int
+	steps   int64
+	work    float64 // particle-steps
+	loop    float64
+	last    *Run
+	tasks   []Tasks // of each rank, over all runs
+}
+
+type series struct {
+	name          string
+	points        []point
+	last          point
+	offered, skip int // one value in skip is kept
+	least, most   float64
+}
+
+type point struct {
+	step, taken int64
+	stretch     int // no line joins two stretches
+	value       float64
+}
+
+// AddRow takes a row of thermo output.
+func (h *History) AddRow(step int64, names []string, values []float64) {
+	if step < h.step {
+		h.rewound++
+	} else if h.rows > 0 {
+		h.taken += step - h.step
+	}
+	h.step, h.rows = step, h.rows+1
+	for k, name := range names {
+		if name == "Step" || slices.Index(names, name) < k {
+			continue
+		}
+		at := slices.IndexFunc(h.series, func(s *series) bool { return s.name == name })
+		if at < 0 {
+			at = len(h.series)
+			h.series = append(h.series, &series{name: name, skip: 1, least: values[k], most: values[k]})
+		}
+		h.series[at].add(point{step, h.taken, h.rewound, values[k]})
+	}
+}
+
+func (s *series) add(p point) {
+	if s.offered%s.skip == 0 {
+		s.points = append(s.points, p)
+	}
+	s.last, s.offered, s.least, s.most = p, s.offered+1, min(s.least, p.value), max(s.most, p.value)
+	if len(s.points) == mostPoints {
+		for k := range mostPoints / 2 {
+			s.points[k] = s.points[2*k]
+		}
+		s.points, s.skip = s.points[:mostPoints/2], 2*s.skip
+	}
+}
+
+// Last is nil until a run has ended.
+func (h *History) Last() *Run { return h.last }
+
+// AddRun takes the report of a run that has ended.
+func (h *History) AddRun(r *Run) {
+	if h.last == nil {
+		h.tasks = make([]Tasks, len(r.Ranks))
+	}
+	h.last, h.runs, h.steps, h.loop = r, h.runs+1, h.steps+r.Steps, h.loop+r.LoopTime
+	h.work += float64(r.Steps) * float64(r.Atoms)
+	for k, rank := range r.Ranks {
+		a, b := h.tasks[k], rank.Tasks
+		h.tasks[k] = Tasks{a.Pair + b.Pair, a.Bond + b.Bond, a.Neigh + b.Neigh, a.Comm + b.Comm,
+			a.Output + b.Output, a.Modify + b.Modify, a.Other + b.Other, a.untimed || b.untimed}
+	}
+}

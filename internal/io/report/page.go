@@ -1,0 +1,92 @@
+package report
+
+import (
+	"bytes"
+	_ "embed"
+	"encoding/base64"
+	"fmt"
+	"html/template"
+	"image"
+	"image/png"
+	"io"
+	"strings"
+)
+
+//go:embed page.html
+var pageTemplate string
+
+// Page is a job's report for a browser.
+type Page struct {
+	History
+	Script, Failure string
+	Frame           image.Image // may be nil
+	FrameStep       int64
+}
+
+type bar struct {
+	Label, Total string
+	Parts        []part
+}
+
+type part struct {
+	Name         string
+	Seconds      float64
+	Start, Width float64 // percent
+}
+
+func (h *History) bars() (bars []bar) {
+	longest, all := 1e-12, &Run{Molecular: true}
+	for k, tasks := range h.tasks {
+		rank, total := h.last.Ranks[k], 0.0
+		b := bar{Label: fmt.Sprintf("Rank %d on %s: %s, %d particles", k, rank.Node, rank.Device, rank.Particles)}
+		for task, seconds := range all.Seconds(tasks) {
+			if name := all.TaskNames()[task]; name != "Bond" || seconds > 0 || h.last.Molecular {
+				b.Parts, total = append(b.Parts, part{name, seconds, total, seconds}), total+seconds
+			}
+		}
+		if b.Total = fmt.Sprintf("%.4g s", total); tasks.untimed {
+			b.Total += "; some runs were not timed by task, and count as Other"
+		}
+		bars, longest = append(bars, b), max(longest, total)
+	}
+	for _, b := range bars {
+		for k := range b.Parts {
+			b.Parts[k].Start *= 100 / longest
+			b.Parts[k].Width *= 100 / longest
+		}
+	}
+	return bars
+}
+
+func (h *History) facts() [][2]string {
+	if h.last == nil {
+		return nil
+	}
+	return [][2]string{{"Particles", fmt.Sprint(h.last.Atoms)}, {"Steps", fmt.Sprint(h.steps)},
+		{"Runs", fmt.Sprint(h.runs)}, {"Loop time", fmt.Sprintf("%.4g s", h.loop)},
+		{"Particle-steps/s", fmt.Sprintf("%.4g M", h.work/max(h.loop, 1e-9)/1e6)},
+		{"Ranks", fmt.Sprint(len(h.tasks))}, {"Back end", h.last.Backend + ", " + h.last.Precision}}
+}
+
+// Write gives HTML that needs no other file and no script.
+func (p *Page) Write(out io.Writer) error {
+	var plots []plot
+	var constant []string
+	for _, s := range p.series {
+		if s.least == s.most {
+			constant = append(constant, fmt.Sprintf("%s = %.8g", s.name, s.least))
+		} else {
+			plots = append(plots, p.plot(s))
+		}
+	}
+	var frame bytes.Buffer
+	if p.Frame != nil {
+		if err := png.Encode(&frame, p.Frame); err != nil {
+			return err
+		}
+	}
+	return template.Must(template.New("").Parse(pageTemplate)).Execute(out, map[string]any{
+		"Page": p, "Facts": p.facts(), "Plots": plots, "Constant": strings.Join(constant, ", "), "Bars": p.bars(),
+		"Frame": template.URL("data:image/png;base64," + base64.StdEncoding.EncodeToString(frame.Bytes())),
+	})
+}

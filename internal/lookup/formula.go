@@ -1,0 +1,199 @@
+package lookup
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/lmp-go/lmp-go/internal/compute/peratom"
+	"github.com/lmp-go/lmp-go/internal/script"
+	"github.com/lmp-go/lmp-go/internal/script/formula"
+)
+
+// names resolve a formula of one style, which decides what a compute with several kinds of values stands for.
+type names struct {
+	*Scope
+	style string
+}
+
+// For implements script.Styled.
+func (s *Scope) For(style string) formula.Names { return names{s, style} }
+
+// Lookup implements formula.Names.
+func (s *Scope) Lookup(name string, indices []int64) (formula.Value, error) {
+	return s.For("equal").Lookup(name, indices)
+}
+
+// Call implements formula.Names.
+func (s *Scope) Call(name string, args []string) (formula.Value, error) {
+	return s.For("equal").Call(name, args)
+}
+
+func number(value float64) formula.Value { return formula.Value{Number: value} }
+
+func isAtomValue(name string) bool {
+	return slices.Contains([]string{"id", "mass", "type", "mol", "q",
+		"x", "y", "z", "vx", "vy", "vz", "fx", "fy", "fz"}, name)
+}
+
+func withIndices(ref reference, indices []int64) reference {
+	for _, index := range indices {
+		ref.indices = append(ref.indices, strconv.FormatInt(index, 10))
+	}
+	return ref
+}
+
+func (n names) Lookup(name string, indices []int64) (formula.Value, error) {
+	return caught(func() formula.Value { return n.lookUp(name, indices) })
+}
+
+func (n names) lookUp(name string, indices []int64) (value formula.Value) {
+	ref, isReference := parseReference(strings.ToLower(name[:1]) + name[1:])
+	switch {
+	case isReference && (name[0] == 'c' || name[0] == 'f'):
+		return n.lookUpReference(withIndices(ref, indices))
+	case isReference && (name[0] == 'C' || name[0] == 'F'):
+		if len(indices) == 0 {
+			script.Refuse("%s needs the ID of an atom in brackets", name)
+		}
+		value = n.Formula(withIndices(ref, indices[1:]).String())
+		indices = indices[:1]
+	case isReference && name[0] == 'v':
+		value = script.Must(n.Variables.Formula(ref.id, n))
+	case isAtomValue(name):
+		value = n.Formula(name)
+	case name == "version":
+		value.Number = languageVersion
+	default:
+		g, err := n.Global(name)
+		if script.Is[*script.Unsupported](err) {
+			err = notInFormulas("name", name)
+		}
+		value.Number = script.Must(g, err).value()
+	}
+	switch {
+	case len(indices) == 0:
+		return value
+	case len(indices) > 1:
+		script.Refuse("%s takes at most one index", name)
+	case value.Vector == nil:
+		return number(n.ofOneAtom(name, value, indices[0]))
+	}
+	return number(value.Vector[withIndices(ref, indices).index(len(value.Vector))])
+}
+
+// languageVersion is the date of the LAMMPS release whose scripts we read.
+const languageVersion = 20250722
+
+func (n names) lookUpReference(ref reference) formula.Value {
+	count := len(ref.indices)
+	if count > 2 {
+		script.Refuse("%s has too many indices", ref)
+	} else if slices.Contains(ref.indices, "0") {
+		script.Refuse("%s: in a formula, indices count from 1", ref)
+	}
+	byIndices := []Kind{AScalar, AVector, AnArray, 0}
+	isScalar, isSeries := n.gives(ref, byIndices[count]), n.gives(ref, byIndices[count+1])
+	if n.gives(ref, PerAtomValues) && count < 2 && (n.style == "atom" || !isScalar && !isSeries) {
+		return n.Formula(ref.String())
+	}
+	if isSeries && n.style == "vector" {
+		series := n.series(ref)
+		n.checkCurrent(ref)
+		return formula.Value{Vector: append([]float64{}, series.Values()...)}
+	}
+	g := n.globalReference(ref, false)
+	n.checkCurrent(ref)
+	return number(g.value())
+}
+
+func (s *Scope) ofOneAtom(name string, value formula.Value, id int64) float64 {
+	if !value.IsPerAtom() || s.System == nil {
+		script.Refuse("%s has no values to index", name)
+	}
+	var found []float64
+	if isAtomValue(name) && !s.Clock.Run.Active { // the host has the values, or will need them again
+		found = []float64{0, 0}
+		if row, own := s.System.Row(id); own {
+			attribute, _ := peratom.FindAttribute(s.System, name)
+			found = []float64{1, attribute.AsFloat()(row)}
+		}
+		s.System.Comm.Sum(found)
+	} else {
+		chosen := peratom.Formula(s.System, "id == a", float64(id))
+		found = s.Machine().Sums(chosen, number(1), value)
+	}
+	if found[0] == 0 {
+		script.Refuse("%s[%d]: there is no atom with that ID", name, id)
+	}
+	return found[1]
+}
+
+// function is one of those that are not arithmetic. It takes the text of its arguments.
+type function struct {
+	least, most int // arguments
+	call        func(args []string) formula.Value
+}
+
+func (n names) Call(name string, args []string) (formula.Value, error) {
+	for _, family := range []func(string) function{
+		n.groupFunction, n.runFunction, n.stepFunction, n.vectorFunction, n.featureFunction,
+	} {
+		f := family(name)
+		if f.call == nil {
+			continue
+		}
+		if len(args) < f.least || len(args) > f.most {
+			return formula.Value{}, fmt.Errorf("%s cannot take %d arguments", name, len(args))
+		}
+		value, err := caught(func() formula.Value { return f.call(args) })
+		if err != nil {
+			err = fmt.Errorf("%s: %w", name, err)
+		}
+		return value, err
+	}
+	return formula.Value{}, notInFormulas("function", name)
+}
+
+// ofValues is a function whose arguments are formulas.
+func (n names) ofValues(count int, f func(values []formula.Value) formula.Value) function {
+	return function{count, count, func(args []string) formula.Value {
+		n.depth++
+		defer func() { n.depth-- }()
+		if n.depth > formula.DeepestNesting {
+			script.Check(formula.TooDeep())
+		}
+		values := make([]formula.Value, count)
+		for k, text := range args {
+			values[k] = script.Must(formula.Evaluate(text, n))
+		}
+		return f(values)
+	}}
+}
+
+// FormulaHelp lists what formulas may hold.
+const FormulaHelp = `Formulas have:
+
+- the arithmetic, comparison and logical operators, 'PI', 'version' and thermo keywords;
+- 'c_ID', 'c_ID[i]', 'c_ID[i][j]', the same with 'f_ID', 'v_name' and 'v_name[i]', and for one atom 'C_ID[ID]' and
+  'F_ID[ID][j]';
+- the atom values 'id mass type mol q x y z vx vy vz fx fy fz', alone or as 'x[ID]', and 'gmask rmask grmask';
+- 'sqrt exp ln log abs sign sin cos tan asin acos atan atan2 ceil floor round ternary random normal';
+- 'ramp vdisplace swiggle cwiggle stagger logfreq logfreq2 logfreq3 stride stride2';
+- of a group, with an optional region, 'count mass charge xcm vcm fcm bound gyration ke angmom torque inertia omega';
+- of a vector, 'sum min max ave trap slope sort rsort';
+- 'next is_file is_os is_defined is_timeout', and 'extract_setting' of
+  'dimension box_exist triclinic ntypes world_size ellipsoid_flag'.
+
+During a run, 'random' and 'normal' in an atom-style formula depend on the atom's ID, and differ from LAMMPS's draws.`
+
+func notInFormulas(what, name string) error {
+	known := strings.Fields(ThermoKeywords)
+	for k, quoted := range strings.Split(FormulaHelp, "'") {
+		if k%2 == 1 {
+			known = append(known, strings.Fields(quoted)...)
+		}
+	}
+	return fmt.Errorf("in a formula, %w", &script.Unsupported{What: what, Word: name, Known: known})
+}

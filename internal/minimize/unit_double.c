@@ -1,3 +1,0 @@
-#define UNIT minimize_double
-#define PRECISION DOUBLE
-#include "kernels.h"

@@ -1,3 +1,0 @@
-#define UNIT minimize_mixed
-#define PRECISION MIXED
-#include "kernels.h"

@@ -1,3 +1,0 @@
-#define UNIT minimize_single
-#define PRECISION SINGLE
-#include "kernels.h"

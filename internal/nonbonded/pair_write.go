@@ -1,0 +1,117 @@
+package nonbonded
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/lmp-go/lmp-go/atom"
+	"github.com/lmp-go/lmp-go/geom"
+	"github.com/lmp-go/lmp-go/gpuaccel"
+	"github.com/lmp-go/lmp-go/internal/engine/system"
+	"github.com/lmp-go/lmp-go/internal/io/files"
+	"github.com/lmp-go/lmp-go/internal/lookup"
+	"github.com/lmp-go/lmp-go/internal/script"
+	"github.com/lmp-go/lmp-go/neighbor"
+	"github.com/lmp-go/lmp-go/pair"
+)
+
+func (p *Pairs) writeCommand(openHost func() (*gpuaccel.Device, error)) lookup.Command {
+	return lookup.Command{
+		Syntax:  "pair_write I J N r|rsq INNER OUTER FILE KEYWORD [QI QJ]",
+		Example: "1 1 100 r 0.8 2.5 table.txt LJ",
+		Help: `Appends a table of energy and force to a file. The charges are 1 unless they are given.
+It is not for styles that depend on more than the distance, such as 'gayberne'.`,
+		Run: func(a lookup.Args) { p.write(a, openHost) },
+	}
+}
+
+func (p *Pairs) write(a lookup.Args, openHost func() (*gpuaccel.Device, error)) {
+	two := probe{types: [2]int32{a.AtomType(), a.AtomType()}, charges: [2]float64{1, 1}}
+	count, spacing, inner, outer := a.IntWithin(2, 1e7), a.Choice("r", "rsq"), a.Positive(), a.Positive()
+	path, keyword := a.Word(), a.Word()
+	if a.More() {
+		two.charges = [2]float64{a.Float(), a.Float()}
+	}
+	a.End()
+	if inner >= outer {
+		script.Refuse("the inner distance must be below the outer one")
+	}
+	for _, part := range p.chosen().parts {
+		if !part.IsRadial() {
+			script.Refuse("pair_style %s depends on more than the distance", part.Name())
+		}
+	}
+	for k := range count {
+		fraction := float64(k) / float64(count-1)
+		r := inner + (outer-inner)*fraction
+		if spacing == "rsq" {
+			r = math.Sqrt(inner*inner + (outer*outer-inner*inner)*fraction)
+		}
+		two.distances = append(two.distances, r)
+	}
+	host := script.Must(openHost())
+	defer host.Close()
+	energies, forces := two.measure(host, script.Must(p.Potential(a.System)), a.System.Atoms.Types())
+	a.OnRoot(func() error {
+		existed := a.Disk.Exists(path)
+		file, err := a.Disk.Create(path, files.Append)
+		if err != nil {
+			return err
+		}
+		if !existed {
+			today := time.Now().Format(time.DateOnly)
+			fmt.Fprintf(file, "# DATE: %s UNITS: %s Created by pair_write\n", today, a.Units.Name)
+		}
+		fmt.Fprintf(file, "# Pair potential %s for atom types %d %d: i,r,energy,force\n\n%s\nN %d %s %.15g %.15g\n\n",
+			p.choice.name, two.types[0], two.types[1], keyword, count, strings.ToUpper(spacing), inner, outer)
+		for k, r := range two.distances {
+			_, err = fmt.Fprintf(file, "%8d %- 22.15g %- 22.15g %- 22.15g\n", k+1, r, energies[k], forces[k])
+		}
+		return errors.Join(err, file.Close())
+	})
+}
+
+// probe is two particles at each of several distances.
+type probe struct {
+	types     [2]int32
+	charges   [2]float64
+	distances []float64
+}
+
+// measure lines the pairs up, out of each other's reach, and runs the potential's own kernels on them.
+func (p probe) measure(device *gpuaccel.Device, potential *pair.Potential, types int) (energies, forces []float64) {
+	atoms, gap := atom.NewStore(device, types, false), 1+2*slices.Max(potential.Cutoffs)
+	atoms.AddCharges()
+	distances := append([]float64{gap}, p.distances...) // the first has only the charges' own energy
+	atoms.Extend(2 * len(distances))
+	for i := range atoms.Len() {
+		atoms.X.Edit()[i] = geom.Vec3{float64(i%2) * distances[i/2], gap * float64(i/2)}
+		atoms.Type.Edit()[i], atoms.Charge.Edit()[i] = p.types[i%2], p.charges[i%2]
+	}
+	list, status := neighbor.NewList(atoms), device.NewStatus()
+	list.Configure(neighbor.Options{Cutoffs: potential.Cutoffs, Lanes: 1})
+	space := neighbor.Space{Hi: geom.Vec3{slices.Max(distances), gap * float64(len(distances)), gap}}
+	atoms.Upload()
+	atoms.Pack(geom.Vec3{}, list.Reach(space))
+	script.Check(list.Build(space, status))
+	kernels, rows := pair.NewForces(atoms, list), device.NewBuffer(gpuaccel.PFloat)
+	tallies := make([]float64, system.TallyWidth*atoms.Len())
+	rows.Reserve(len(tallies))
+	kernels.Use(potential)
+	kernels.TallyIn(rows)
+	kernels.Launch(0, atoms.Len(), pair.Tally, status)
+	atoms.DeviceChanged()
+	script.Check(gpuaccel.Get(tallies, rows, 0))
+	energy := func(k int) float64 {
+		both := tallies[2*system.TallyWidth*k:]
+		return both[0] + both[7] + both[system.TallyWidth] + both[system.TallyWidth+7]
+	}
+	for k := 1; k < len(distances); k++ {
+		energies, forces = append(energies, energy(k)-energy(0)), append(forces, atoms.Force.Read()[2*k+1][0])
+	}
+	return energies, forces
+}

@@ -1,0 +1,91 @@
+// Package nonbonded holds what a script has said about pairs: which styles act between which types, with what
+// settings, and which pairs are left out. The styles themselves are in package pair.
+package nonbonded
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/lmp-go/lmp-go/geom"
+	"github.com/lmp-go/lmp-go/internal/engine/system"
+	"github.com/lmp-go/lmp-go/internal/lookup"
+	"github.com/lmp-go/lmp-go/internal/nonbonded/body"
+	"github.com/lmp-go/lmp-go/pair"
+)
+
+// Pairs is all of that. Its zero value is what a script starts with.
+type Pairs struct {
+	Special  pair.Special
+	Excluded Exclusions
+
+	choice     *choice // nil for pair_style none
+	dielectric float64 // zero until it is given
+}
+
+func (p *Pairs) parts() []*part {
+	if p.choice == nil {
+		return nil
+	}
+	return p.choice.parts
+}
+
+// Potential resolves the commands so far. It is collective.
+func (p *Pairs) Potential(s *system.System) (*pair.Potential, error) {
+	if p.choice == nil {
+		return pair.None(s.Atoms.Types()), nil
+	}
+	return p.choice.potential(p.setting(s))
+}
+
+func (p *Pairs) setting(s *system.System) setting {
+	return setting{describeTypes(s), s.Box.Dimension, s.Units.Coulomb / cmp.Or(p.dielectric, 1), p.Special}
+}
+
+func describeTypes(s *system.System) []pair.Type {
+	a, oriented := s.Atoms, s.Atoms.HasEllipsoids()
+	counts := make([]int64, a.Types())
+	// For each type, the most of each semi-axis and of its negative.
+	bounds := slices.Repeat([]float64{math.Inf(-1)}, 6*a.Types())
+	for i, t := range a.Type.Read() {
+		counts[t-1]++
+		if oriented {
+			for axis, length := range a.Shape.Read()[i] {
+				most := bounds[6*int(t-1)+axis:]
+				most[0], most[3] = max(most[0], length), max(most[3], -length)
+			}
+		}
+	}
+	s.Comm.SumInts(counts)
+	s.Comm.Max(bounds)
+	types := make([]pair.Type, len(counts))
+	for t, count := range counts {
+		types[t] = pair.Type{Count: count, Oriented: oriented, Charged: a.Charge != nil}
+		if oriented && count > 0 {
+			types[t].Shape = geom.Vec3(bounds[6*t:])
+			types[t].SeveralShapes = types[t].Shape != geom.Vec3(bounds[6*t+3:]).Scale(-1)
+		}
+	}
+	return types
+}
+
+// Advise warns of likely mistakes, before a run. It returns the types that feel torques, for the fixes' advice.
+func (p *Pairs) Advise(s *lookup.Scope) map[int]body.Body {
+	bodies, types := map[int]body.Body{}, describeTypes(s.System)
+	for _, part := range p.parts() {
+		part.Advise(types, part.modifiers, s.Dimension, s.Log.WarnOnce)
+		maps.Copy(bodies, part.Bodies(types))
+	}
+	return bodies
+}
+
+// Sigma is a type's size, or 1 if no style gives it one.
+func (p *Pairs) Sigma(atomType int) float64 {
+	for _, part := range p.parts() {
+		if sigma := part.Sigma(atomType); sigma > 0 {
+			return sigma
+		}
+	}
+	return 1
+}

@@ -1,8 +1,0 @@
-#include "dialect.h"
-#include "group.h"
-#include "step.h"
-#include "sums.h"
-#include "surface.h"
-#include "wall_potential.h"
-#include "membership.h"
-#include "region_wall.h"

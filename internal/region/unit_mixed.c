@@ -1,3 +1,0 @@
-#define UNIT region_mixed
-#define PRECISION MIXED
-#include "kernels.h"

@@ -1,3 +1,0 @@
-#define UNIT region_single
-#define PRECISION SINGLE
-#include "kernels.h"

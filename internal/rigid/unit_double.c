@@ -1,3 +1,0 @@
-#define UNIT rigid_double
-#define PRECISION DOUBLE
-#include "kernels.h"

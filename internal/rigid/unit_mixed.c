@@ -1,3 +1,0 @@
-#define UNIT rigid_mixed
-#define PRECISION MIXED
-#include "kernels.h"

@@ -1,3 +1,0 @@
-#define UNIT rigid_single
-#define PRECISION SINGLE
-#include "kernels.h"

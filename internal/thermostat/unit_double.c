@@ -1,3 +1,0 @@
-#define UNIT thermostat_double
-#define PRECISION DOUBLE
-#include "kernels.h"

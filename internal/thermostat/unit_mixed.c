@@ -1,3 +1,0 @@
-#define UNIT thermostat_mixed
-#define PRECISION MIXED
-#include "kernels.h"

@@ -1,3 +1,0 @@
-#define UNIT thermostat_single
-#define PRECISION SINGLE
-#include "kernels.h"

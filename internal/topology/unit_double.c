@@ -1,3 +1,0 @@
-#define UNIT topology_double
-#define PRECISION DOUBLE
-#include "kernels.h"

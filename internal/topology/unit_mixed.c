@@ -1,3 +1,0 @@
-#define UNIT topology_mixed
-#define PRECISION MIXED
-#include "kernels.h"

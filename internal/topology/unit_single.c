@@ -1,3 +1,0 @@
-#define UNIT topology_single
-#define PRECISION SINGLE
-#include "kernels.h"

@@ -1,3 +1,0 @@
-#define UNIT vsite_double
-#define PRECISION DOUBLE
-#include "kernels.h"

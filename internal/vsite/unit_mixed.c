@@ -1,3 +1,0 @@
-#define UNIT vsite_mixed
-#define PRECISION MIXED
-#include "kernels.h"

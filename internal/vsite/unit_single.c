@@ -1,3 +1,0 @@
-#define UNIT vsite_single
-#define PRECISION SINGLE
-#include "kernels.h"

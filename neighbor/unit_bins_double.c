@@ -1,3 +1,0 @@
-#define UNIT bins_double
-#define PRECISION DOUBLE
-#include "bins.h"

@@ -1,3 +1,0 @@
-#define UNIT bins_mixed
-#define PRECISION MIXED
-#include "bins.h"

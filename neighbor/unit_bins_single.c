@@ -1,3 +1,0 @@
-#define UNIT bins_single
-#define PRECISION SINGLE
-#include "bins.h"

@@ -1,0 +1,149 @@
+package pair
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/lmp-go/lmp-go/internal/script"
+)
+
+// Descriptors lists every style.
+func Descriptors() []Descriptor {
+	return append(coulombStyles(),
+		gayBerne(),
+		ljCut(),
+		ljExpand(),
+		morse(),
+		soft(),
+		tip4p(),
+		yukawa(),
+		zero(),
+	)
+}
+
+// Descriptor is the one description of a style. Parsing, mixing, the manual, files and fix adapt all follow it.
+type Descriptor struct {
+	name, help   string
+	example      [2]string   // the arguments of pair_style, and of pair_coeff
+	settings     []parameter // of pair_style
+	flags        []string    // words that may stand among them
+	coefficients []parameter // of pair_coeff
+
+	charged, oriented bool
+	hasSites          bool   // some of its forces come from a fix
+	singularity       string // what makes the energy infinite
+
+	// resolve gives how far a pair of types reaches, and its evaluator's coefficients.
+	resolve func(typePair) (reach float64, _ coefficients)
+
+	// These may be nil.
+	check  func(settings []float64) error
+	begin  func(*resolver) error // comes before resolve
+	advise func(r *resolver, dimension int, warn warner)
+}
+
+// coefficients is a struct that is generated from an evaluator's header.
+type coefficients interface{ evaluator() string }
+
+// warner gives a warning, at most once for each topic.
+type warner = func(topic, format string, values ...any)
+
+// parameter is one number of pair_style or pair_coeff.
+type parameter struct {
+	name     string
+	kind     kind
+	optional bool   // a cutoff
+	alias    string // its name in fix adapt, if that differs
+}
+
+// kind decides how a parameter mixes, and which values it takes.
+type kind int
+
+const (
+	unmixed     kind = iota // so every pair of types must be set
+	energy                  // mixes as epsilon does
+	length                  // mixes as sigma does, and is not negative
+	mean                    // mixes arithmetically
+	wellDepth               // belongs to a type; see wells.go
+	nonNegative             // for settings
+	atomType                // a label may stand for this and the next two
+	bondType
+	angleType
+)
+
+// named makes parameters of one kind.
+func (k kind) named(names ...string) (list []parameter) {
+	for _, name := range names {
+		list = append(list, parameter{name: name, kind: k})
+	}
+	return list
+}
+
+// withCutoffs adds optional cutoffs. One that is left out takes the cutoff given before it, or else its setting.
+func withCutoffs(required []parameter, names ...string) []parameter {
+	for _, name := range names {
+		required = append(required, parameter{name: name, kind: length, optional: true})
+	}
+	return required
+}
+
+func required(list []parameter) []parameter {
+	return slices.DeleteFunc(slices.Clone(list), func(p parameter) bool { return p.optional })
+}
+
+func index(list []parameter, name string) int {
+	return slices.IndexFunc(list, func(p parameter) bool { return p.name == name })
+}
+
+func syntax(list []parameter) string {
+	var words []string
+	for _, p := range list {
+		word := strings.ToUpper(p.name)
+		if p.optional {
+			word = "[" + word + "]"
+		}
+		words = append(words, word)
+	}
+	return strings.Join(words, " ")
+}
+
+// Name is the one that scripts use.
+func (d Descriptor) Name() string { return d.name }
+
+// Manual has an example that goes on to pair_coeff.
+func (d Descriptor) Manual() script.Manual {
+	m := script.Manual{Syntax: d.name + " " + syntax(d.settings), Help: d.help}
+	for _, flag := range d.flags {
+		m.Syntax += " [" + flag + "]"
+	}
+	m.Help += "\n\n'" + strings.TrimSpace("pair_coeff I J "+syntax(d.coefficients)) + "'."
+	if !d.mixes() {
+		m.Help += " Pairs do not mix, so each must be set."
+	}
+	if names := d.Parameters(); names != nil {
+		m.Help += " 'fix adapt' can change '" + strings.Join(names, " ") + "'."
+	}
+	m.Example = strings.TrimSpace(d.name + " " + d.example[0] + "\npair_coeff * * " + d.example[1])
+	return m
+}
+
+func (d Descriptor) mixes() bool {
+	return !slices.ContainsFunc(d.coefficients, func(p parameter) bool { return p.kind == unmixed })
+}
+
+// Parameters are the names under which fix adapt knows the coefficients.
+func (d Descriptor) Parameters() (names []string) {
+	for _, p := range required(d.coefficients) {
+		if !d.oriented {
+			names = append(names, cmp.Or(p.alias, p.name))
+		}
+	}
+	return names
+}
+
+// Required is how many coefficients come before the cutoffs.
+func (d Descriptor) Required() int { return len(required(d.coefficients)) }
+
+// IsRadial reports whether the energy depends on the distance alone.
+func (d Descriptor) IsRadial() bool { return !d.oriented && !d.hasSites }

@@ -1,4 +1,0 @@
-#define UNIT pair_double_portable
-#define PRECISION DOUBLE
-#define SIMD PORTABLE
-#include "styles.h"

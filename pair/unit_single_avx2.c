@@ -1,4 +1,0 @@
-#define UNIT pair_single_avx2
-#define PRECISION SINGLE
-#define SIMD AVX2
-#include "styles.h"

@@ -1,4 +1,0 @@
-#define UNIT pair_single_avx512
-#define PRECISION SINGLE
-#define SIMD AVX512
-#include "styles.h"

@@ -1,0 +1,219 @@
+package tests
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	lmpgo "github.com/lmp-go/lmp-go"
+	"github.com/lmp-go/lmp-go/geom"
+	"github.com/lmp-go/lmp-go/internal/bonded"
+	"github.com/lmp-go/lmp-go/internal/support/testenv"
+	"github.com/lmp-go/lmp-go/pair"
+)
+
+// clusterData is a branched chain of charged ellipsoids, far from the faces. Its types also make two waters.
+const clusterData = `a cluster
+
+6 atoms
+5 bonds
+3 angles
+2 dihedrals
+2 atom types
+2 bond types
+2 angle types
+2 dihedral types
+-9 9 xlo xhi
+-9 9 ylo yhi
+-9 9 zlo zhi
+
+Masses
+
+1 1
+2 1
+
+Atoms # hybrid
+
+1 1  0.0  0.0  0.0 0 1 1 -0.8
+2 2 -0.4  1.0  0.2 0 1 1  0.5
+3 2  1.1  0.1 -0.2 0 1 1  0.3
+4 1  1.5  0.6  0.8 0 1 1 -0.7
+5 2  0.9  1.4  1.3 0 1 1  0.4
+6 2  2.2 -0.1  1.4 0 1 1  0.3
+
+Bonds
+
+1 1 2 1
+2 1 1 3
+3 2 3 4
+4 1 4 5
+5 1 4 6
+
+Angles
+
+1 1 2 1 3
+2 2 1 3 4
+3 1 5 4 6
+
+Dihedrals
+
+1 1 2 1 3 4
+2 2 1 3 4 5
+`
+
+const (
+	clusterStyles = `atom_style hybrid ellipsoid full
+special_bonds lj 0.3 0.6 0.9 coul 0.2 0.5 0.8
+bond_style zero
+angle_style zero
+`
+	clusterSetUp = `read_data cluster.data
+set type 1 shape 0.7 0.8 1.1
+set type 2 shape 0.9 0.6 0.75
+set group all quat/random 7
+bond_coeff * 1.1
+angle_coeff * 105
+`
+	clusterOutput = `compute virial all pressure NULL virial
+thermo_style custom pe c_virial[*]
+thermo_modify norm no
+`
+)
+
+// TestEveryPotential knows each style only by the example in its descriptor.
+func TestEveryPotential(t *testing.T) {
+	t.Parallel()
+	examples := map[string][]string{}
+	for _, d := range pair.Descriptors() {
+		examples["pair"] = append(examples["pair"], d.Manual().Example)
+	}
+	for _, k := range bonded.Kinds() {
+		for _, manual := range bonded.Manuals(k) {
+			examples[k.String()] = append(examples[k.String()], manual.Example)
+		}
+	}
+	for kind, list := range examples {
+		var idle []string
+		for _, example := range list {
+			name := kind + " " + strings.Fields(example)[0]
+			t.Run(name, func(t *testing.T) {
+				style, coefficients, _ := strings.Cut(kind+"_style "+example, "\n")
+				c := newCluster(t)
+				c.run(clusterStyles, clusterSetUp, style, coefficients, clusterOutput, "run 0")
+				if c.thermo("pe") == 0 {
+					idle = append(idle, name)
+				}
+				c.checkGradients()
+				c.checkFiles(style)
+			})
+		}
+		if len(idle) > 1 {
+			t.Errorf("only one style may have no energy, but the examples of %q have none", idle)
+		}
+	}
+}
+
+type cluster struct {
+	*lmpgo.Simulation
+	t *testing.T
+}
+
+func newCluster(t *testing.T) cluster {
+	folder := t.TempDir()
+	testenv.Must(t, os.WriteFile(filepath.Join(folder, "cluster.data"), []byte(clusterData), 0o666))
+	s, err := lmpgo.Start(lmpgo.Options{Backend: "host", Precision: "double", Threads: 1, Folder: folder})
+	testenv.Must(t, err)
+	t.Cleanup(func() { testenv.Must(t, s.Close()) })
+	return cluster{s, t}
+}
+
+func (c cluster) run(lines ...string) {
+	c.t.Helper()
+	testenv.Must(c.t, c.Run(strings.Join(lines, "\n")))
+}
+
+func (c cluster) thermo(keyword string) float64 {
+	value, err := c.Thermo(keyword)
+	testenv.Must(c.t, err)
+	return value
+}
+
+func (c cluster) array(name string) []float64 {
+	values, err := c.Get(name)
+	testenv.Must(c.t, err)
+	return values
+}
+
+// results are the forces, the torques and the virial.
+func (c cluster) results() []float64 {
+	values := append(c.array("f"), c.array("torque")...)
+	for k := range 6 {
+		values = append(values, c.thermo(fmt.Sprintf("c_virial[%d]", k+1))*c.thermo("vol"))
+	}
+	return values
+}
+
+func (c cluster) compare(what string, got, want []float64, tolerance float64) {
+	c.t.Helper()
+	scale := max(slices.Max(want), -slices.Min(want))
+	for k := range want {
+		if !(math.Abs(got[k]-want[k]) <= tolerance*scale) {
+			c.t.Errorf("%s: value %d is %g, want %g", what, k, got[k], want[k])
+		}
+	}
+}
+
+// descent is -dU/dh, where a change moves an array by h.
+func (c cluster) descent(name string, change func(values []float64, h float64)) float64 {
+	const h = 1e-6
+	original := c.array(name)
+	energy := func(h float64) float64 {
+		values := slices.Clone(original)
+		change(values, h)
+		testenv.Must(c.t, c.Set(name, values))
+		c.run("run 0 post no")
+		return c.thermo("pe")
+	}
+	drop := energy(-h) - energy(h)
+	testenv.Must(c.t, c.Set(name, original))
+	return drop / (2 * h)
+}
+
+func (c cluster) checkGradients() {
+	got := c.results()
+	var forces, torques, virial []float64
+	for k := range c.array("x") {
+		forces = append(forces, c.descent("x", func(x []float64, h float64) { x[k] += h }))
+		torques = append(torques, c.descent("quat", func(all []float64, h float64) {
+			var axis geom.Vec3
+			axis[k%3] = 1
+			q := (*geom.Quat)(all[4*(k/3):])
+			*q = geom.AxisAngle(axis, h).Mul(*q)
+		}))
+	}
+	for _, axes := range [][2]int{{0, 0}, {1, 1}, {2, 2}, {0, 1}, {0, 2}, {1, 2}} {
+		virial = append(virial, c.descent("x", func(all []float64, h float64) {
+			for x := range slices.Chunk(all, 3) {
+				x[axes[1]] += h * x[axes[0]]
+			}
+		}))
+	}
+	// The tolerance allows for the fit of erfc, whose slope is not quite the Gaussian.
+	c.compare("forces, torques and virial", got, slices.Concat(forces, torques, virial), 1e-5)
+}
+
+func (c cluster) checkFiles(style string) {
+	c.run("run 0", "write_data written.data pair ij", "write_restart written.restart")
+	want := append(c.results(), c.thermo("pe"))
+	for what, commands := range map[string]string{
+		"after a data file":    clusterStyles + style + "\nread_data written.data",
+		"after a restart file": "read_restart written.restart",
+	} {
+		c.run("clear", commands, clusterOutput, "run 0")
+		c.compare(what, append(c.results(), c.thermo("pe")), want, 1e-12)
+	}
+}
