@@ -18,11 +18,12 @@ const (
 	Exchange            // waiting for other ranks
 	Modify              // fixes
 	Bonds               // bonds, angles and dihedrals
+	Kspace              // the long-range solver
 	phaseCount
 )
 
-// PhaseTimes holds seconds by Phase.
-type PhaseTimes [phaseCount]float64
+// PhaseTimes holds seconds by Phase, up to Bonds.
+type PhaseTimes [Bonds + 1]float64
 
 // Timer divides a device's time among phases, with events in its queue. Events are not free, so
 // the caller may time one stretch in many and give that one their weight.
@@ -32,7 +33,7 @@ type Timer struct {
 	tag    int
 	marks  []mark
 	spare  []*Event
-	times  PhaseTimes
+	times  [phaseCount]float64
 }
 
 type mark struct {
@@ -78,13 +79,16 @@ func (t *Timer) Discard(tag int) {
 	}
 }
 
-// Take waits for the queue, and returns the times since the last Take.
-func (t *Timer) Take() PhaseTimes {
+// Take is TakeAll, up to Bonds.
+func (t *Timer) Take() PhaseTimes { return PhaseTimes(t.TakeAll()) }
+
+// TakeAll waits for the queue, and returns the seconds by Phase since it was last called.
+func (t *Timer) TakeAll() []float64 {
 	t.Enter(Untimed)
 	t.settle(len(t.marks) - 1)
 	times := t.times
-	t.times = PhaseTimes{}
-	return times
+	clear(t.times[:])
+	return times[:]
 }
 
 func (t *Timer) settle(n int) {

@@ -11,12 +11,15 @@ import (
 // Descriptors lists every style.
 func Descriptors() []Descriptor {
 	return append(coulombStyles(),
+		coulombLong(),
 		gayBerne(),
+		ljCoulombLong(),
 		ljCut(),
 		ljExpand(),
 		morse(),
 		soft(),
-		tip4p(),
+		tip4p("cut", coulomb(0, "cut", "", "")),
+		tip4p("long", coulombLong()),
 		yukawa(),
 		zero(),
 	)

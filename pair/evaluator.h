@@ -26,9 +26,10 @@
 typedef struct {
   vec3 r; // x_j - x_i
   real r2;
-  mask inside;
+  mask distinct, inside;       // a row is padded with the particle itself, which is neither
   real weight, coulomb_weight; // of special_bonds
   real charges;                // q_i q_j, for a CHARGED style
+  GLOBAL const pfloat *shared; // what the style has for all pairs of types
 } Pair;
 
 typedef struct {
@@ -40,7 +41,7 @@ typedef struct {
 typedef struct {
   GLOBAL const Packed *position;
   GLOBAL const pfloat4 *orientation, *table;
-  GLOBAL const pfloat *charge, *weights; // the weights by a list's mark: four, and four for charges
+  GLOBAL const pfloat *charge, *weights; // the weights by a list's mark: four, four for charges, and then `shared`
   Frame frame;
   int types;
 } PairInputs;

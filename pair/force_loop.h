@@ -6,6 +6,7 @@
 #define CHARGED 0
 #endif
 #define OWN(name) JOIN(STYLE, name)
+#define USUAL (CHARGED ? MANY_TYPES | MARKED_LIST : TALLY)
 #define RECORDS ((int)(sizeof(OWN(Coefficients)) / sizeof(real) + 3) / 4)
 
 typedef union {
@@ -33,12 +34,14 @@ INLINE void OWN(sum_row)(const PairInputs *in, int i, Row row, const int options
     Pair pair;
     const int *j = entry;
     union { ints vector; int lanes[WIDTH]; } index;
-    pair.weight = pair.coulomb_weight = splat(1);
+    pair.weight = pair.coulomb_weight = splat(1), pair.shared = in->weights + 8;
     if (options & MARKED_LIST) {
       const ints mark = load_ints(entry) >> INDEX_BITS;
       index.vector = load_ints(entry) & INDEX_MASK, j = index.lanes;
-      pair.weight = look_up(in->weights, mark);
-      if (CHARGED) pair.coulomb_weight = look_up(in->weights + 4, mark);
+      if (any_lane(widen_mask(mark != 0))) {
+        pair.weight = look_up(in->weights, mark);
+        if (CHARGED) pair.coulomb_weight = look_up(in->weights + 4, mark);
+      }
     }
     ints type;
     pair.r = separation(own, in->position, j, &in->frame, &type);
@@ -47,7 +50,7 @@ INLINE void OWN(sum_row)(const PairInputs *in, int i, Row row, const int options
       union { ints vector; int lanes[WIDTH]; } at = {type * RECORDS};
       UNROLL for (int k = 0; k < RECORDS; k++) gather_records(own_table + k, at.lanes, c.records[k]);
     }
-    pair.inside = (pair.r2 < c.named.cutoff2) & widen_mask(load_ints(j) != i);
+    pair.distinct = widen_mask(load_ints(j) != i), pair.inside = (pair.r2 < c.named.cutoff2) & pair.distinct;
 #if CHARGED
     pair.charges = charge * look_up(in->charge, load_ints(j));
 #else
@@ -97,7 +100,7 @@ KERNEL(OWN(forces), LIST_PARAMETERS NEAR_PARAMETERS IN(Packed, position) IN(pflo
       const int rest = OPTIONS & ~(TALLY | MANY_TYPES | MARKED_LIST);
       switch (OPTIONS & (TALLY | MANY_TYPES | MARKED_LIST)) {
         case 0: OWN(sum_row)(&in, i, row, rest, sums); break;
-        case TALLY: OWN(sum_row)(&in, i, row, rest | TALLY, sums); break;
+        case USUAL: OWN(sum_row)(&in, i, row, rest | USUAL, sums); break;
         case MANY_TYPES: OWN(sum_row)(&in, i, row, rest | MANY_TYPES, sums); break;
         default: OWN(sum_row)(&in, i, row, OPTIONS, sums);
       }
@@ -124,6 +127,7 @@ KERNEL(OWN(forces), LIST_PARAMETERS NEAR_PARAMETERS IN(Packed, position) IN(pflo
 END_KERNEL
 
 #undef OWN
+#undef USUAL
 #undef RECORDS
 #undef STYLE
 #undef ORIENTED

@@ -65,8 +65,8 @@ func (f *Forces) Use(p *Potential) {
 		own := &f.parts[k]
 		own.Potential, own.kernels = p, map[Mode]vectorKernels{}
 		own.coefficients.Set(p.table)
-		if f.list.Marks() {
-			own.weightTable.Set(slices.Concat([]float64{1}, p.weights.LJ[:], []float64{1}, p.weights.Coulomb[:]))
+		if whole := []float64{1}; f.list.Marks() || p.shared != nil {
+			own.weightTable.Set(slices.Concat(whole, p.weights.LJ[:], whole, p.weights.Coulomb[:], p.shared))
 		}
 		f.kernel(own, Mode(min(k, 1))*Add) // compiled now, and not in the first timed step
 	}

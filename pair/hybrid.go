@@ -33,6 +33,10 @@ func Combine(parts []Part, types []Type) (*Potential, error) {
 		if sum.Water != nil && p.Water != nil {
 			return nil, errors.New("a hybrid style can list four-site water only once")
 		}
+		if sum.LongRange == nil || p.LongRange != nil && p.LongRange.Cutoff < sum.LongRange.Cutoff {
+			sum.LongRange = p.LongRange
+		}
+		sum.OneFour = cmp.Or(sum.OneFour, p.OneFour)
 		sum.others, sum.Water = append(sum.others, p), cmp.Or(sum.Water, p.Water)
 		for k, cutoff := range p.Cutoffs {
 			sum.Cutoffs[k] = max(sum.Cutoffs[k], cutoff)

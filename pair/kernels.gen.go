@@ -28,6 +28,13 @@ import (
 //go:embed *.h
 var headers embed.FS
 
+// enum Fit
+const (
+	fitCutoff2 = 0
+	fitScale   = fitCutoff2 + 1
+	fitField   = fitScale + 1
+)
+
 func vectorKernelsProgram() gpuaccel.Program {
 	return gpuaccel.Program{
 		Name: "pair vector_kernels",
@@ -62,6 +69,19 @@ type coulombCoefficients struct {
 }
 
 func (coulombCoefficients) evaluator() string { return "coulomb" }
+
+// coulombLongCoefficients is coulomb_long_Coefficients, with every real a float64.
+type coulombLongCoefficients struct {
+	ljCutoff2  float64
+	sigma2     float64
+	epsilon4   float64
+	strength   float64
+	offset     float64
+	cutoff2    float64
+	selfEnergy float64
+}
+
+func (coulombLongCoefficients) evaluator() string { return "coulomb_long" }
 
 // gayberneCoefficients is gayberne_Coefficients, with every real a float64.
 type gayberneCoefficients struct {

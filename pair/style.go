@@ -64,6 +64,7 @@ type Modifiers struct {
 	Shift, Tail bool
 	Coulomb     float64 // the energy of two unit charges, a unit length apart
 	Special     Special // takes effect through Combine
+	Screening   Screening
 
 	only *func(i, j int) bool
 }
@@ -90,11 +91,14 @@ type Potential struct {
 	Charged     bool
 	// NeedsExcluded says that pairs with a weight of zero still have a term.
 	NeedsExcluded bool
-	Water         *Water // or nil
+	Water         *Water     // or nil
+	LongRange     *LongRange // or nil
+	OneFour       *OneFour   // or nil
 
 	evaluator     string
 	options       int       // the style's own
 	table         []float64 // for each pair of types, the evaluator's Coefficients
+	shared        []float64 // for all of them
 	weights       Special
 	weighsCharges bool
 	others        []*Potential // added to this one

@@ -30,6 +30,7 @@ import (
 	"github.com/lmp-go/lmp-go/internal/fix/vsite"
 	"github.com/lmp-go/lmp-go/internal/interp"
 	"github.com/lmp-go/lmp-go/internal/kernel/nvrtc"
+	"github.com/lmp-go/lmp-go/internal/kspace"
 	"github.com/lmp-go/lmp-go/internal/setup"
 	"github.com/lmp-go/lmp-go/internal/setup/region"
 	"github.com/lmp-go/lmp-go/internal/support/testenv"
@@ -62,7 +63,7 @@ func layerOf(folder string) int {
 		`atom|neighbor|pair`,
 		`engine/(system|domain|workers)|setup/(lattice|region|build)|compute/peratom`,
 		`lookup|fix|compute`,
-		`engine(/minimize)?|bonded|nonbonded|compute/.*`,
+		`engine(/minimize)?|bonded|kspace|nonbonded|compute/.*`,
 		`setup|fix/.*|io/.*`,
 		`interp`,
 		`\.|cmd/lmp-go|bench|tests`,
@@ -101,7 +102,7 @@ func TestLinesFitIn120Columns(t *testing.T) {
 func TestNVRTCCompilesEveryKernel(t *testing.T) {
 	programs := slices.Concat(
 		gpuaccel.Programs(), atom.Programs(), neighbor.Programs(), pair.Programs(), //nolint:staticcheck // our own use
-		bonded.Programs(), domain.Programs(), minimize.Programs(), setup.Programs(), region.Programs(),
+		kspace.Programs(), bonded.Programs(), domain.Programs(), minimize.Programs(), setup.Programs(), region.Programs(),
 		peratom.Programs(), thermo.Programs(), structure.Programs(), order.Programs(),
 		integrate.Programs(), thermostat.Programs(), external.Programs(),
 		constraint.Programs(), vsite.Programs(), rigid.Programs(),

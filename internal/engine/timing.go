@@ -12,8 +12,8 @@ import (
 
 // Statistics describe one rank's part in a run.
 type Statistics struct {
-	Loop, Output, Waiting, CPU float64 // seconds
-	Phases                     gpuaccel.PhaseTimes
+	Loop, Output, Waiting, CPU float64   // seconds
+	Phases                     []float64 // by gpuaccel.Phase
 	Owned, Ghosts              int
 	Neighbors                  int64 // entries of the full list
 	Traffic                    domain.Traffic
@@ -119,7 +119,7 @@ func (r *run) stopMeter() Statistics {
 	stats := Statistics{
 		Loop: time.Since(m.start).Seconds(), Output: m.output.Seconds(),
 		Waiting: (s.Comm.Waited() - m.waited).Seconds(), CPU: cpuSeconds() - m.cpu,
-		Phases: r.timer.Take(), Owned: s.Atoms.Len(), Ghosts: s.Atoms.Ghosts(),
+		Phases: r.timer.TakeAll(), Owned: s.Atoms.Len(), Ghosts: s.Atoms.Ghosts(),
 		Traffic: domain.Traffic{
 			Messages: traffic.Messages - m.traffic.Messages, Bytes: traffic.Bytes - m.traffic.Bytes,
 		},

@@ -92,9 +92,10 @@ func (s *Session) forceSetting() string {
 	return fmt.Sprintln(s.forceFieldCommands(), system.ShapeOf(box), box.Faces, s.Clock.Step, s.Clock.Dt)
 }
 
-// forceFixDigest stands for the fixes that change forces. Files hold it, so its text must not change.
+// forceFixDigest stands for the solver and the fixes that add forces. Files hold it, so its text must not change.
 func (s *Session) forceFixDigest() string {
 	digest := sha256.New()
+	fmt.Fprint(digest, s.pairs.Solver.Text())
 	for _, f := range s.fixes {
 		if f.BeforeForces != nil || f.AfterForces != nil {
 			fmt.Fprintln(digest, f.style, f.group, f.words, s.Variables.Definitions(f.words))

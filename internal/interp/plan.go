@@ -56,6 +56,7 @@ func (s *Session) perform(span system.Run, carryOut task) *report.Run {
 	out.Finish()
 
 	r := report.Gather(sys, stats, s.request.Place.Node, s.settings.ListBuilder != nil)
+	r.LongRange = plan.Potential.LongRange != nil
 	if s.settings.Timing == "off" || s.settings.Timing == "loop" {
 		r.OnlyLoopTimed()
 	}
@@ -68,16 +69,20 @@ func (s *Session) perform(span system.Run, carryOut task) *report.Run {
 
 // plan says which pairs are listed, and which fixes act, with those that no fix command made.
 func (s *Session) plan(memory *kernel.Memory) engine.Plan {
-	potential, e := script.Must(s.Potential()), s.ensureEngine()
+	potential, e := s.pairs.Split(s.System, memory.Device.Precision()), s.ensureEngine()
 	plan := engine.Plan{
 		Settings: s.settings, Potential: potential, ExcludedTypes: s.pairs.Excluded.Types, Resume: s.resume,
 	}
 	if s.hasMolecules() {
 		plan.Fixes = append(plan.Fixes, s.links.Fix())
 	}
+	longRange := s.pairs.Solver.Start(s.System, potential, s.Log, memory)
 	if potential.Water != nil {
 		list, status := e.Pairs()
-		plan.Fixes = append(plan.Fixes, vsite.NewWater(s.System, &s.links, potential.Water, list, status, memory))
+		water := vsite.NewWater(s.System, &s.links, potential.Water, longRange, list, status, memory)
+		plan.Fixes = append(plan.Fixes, water...)
+	} else if longRange != nil {
+		plan.Fixes = append(plan.Fixes, longRange.Fix(nil))
 	}
 	plan.Fixes = append(plan.Fixes, s.groups.Fixes()...)
 	for _, f := range s.fixes {

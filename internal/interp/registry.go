@@ -59,6 +59,7 @@ func (s *Session) listCommands() []lookup.Command {
 		s.fixCommands(), computeCommands(), s.runCommands(), s.restartCommands(),
 		s.groups.Commands(view{s}),
 		s.pairs.Commands(s.openHostInDouble),
+		s.pairs.Solver.Commands(),
 		s.links.Commands(s.hasMolecules),
 		s.thermo.Commands(),
 		s.dumps.Commands(),

@@ -66,6 +66,7 @@ func (s *Session) writeRestartNow(path string, midRun bool) {
 	if midRun {
 		settings.Forces, settings.Exclusions = s.forceFixDigest(), s.pairs.Excluded.Text()
 		settings.DynamicGroups, settings.Random = s.dynamicGroupDigest(), s.SaveRandom()
+		settings.Solver = s.pairs.Solver.Save()
 	}
 	for _, f := range s.fixes {
 		if f.Save == nil {

@@ -88,6 +88,9 @@ func (s *Session) runTo(span system.Run, post bool) {
 	}
 	s.checkIntegration()
 	span.Continued = s.continues()
+	if span.Continued {
+		s.pairs.Solver.Resume(s.loaded.Solver)
+	}
 	r := s.perform(span, s.takeSteps)
 	text := r.LoopLine()
 	if post && s.settings.Timing != "off" {

@@ -177,19 +177,19 @@ func (s *Scope) energyKeyword(word string) (Global, bool) {
 		"econserve": energy("Econserve", potential, kinetic, s.Absorbed),
 		"enthalpy":  energy("Enthalpy", potential, kinetic, work),
 		"evdwl":     energy("E_vdwl", share(system.Pair), tail), "ecoul": energy("E_coul", coulomb),
-		"epair": energy("E_pair", share(system.Pair), tail, coulomb), "etail": energy("E_tail", tail),
+		"epair": energy("E_pair", share(system.Pair), tail, coulomb, share(system.Kspace)),
 		"ebond": energy("E_bond", share(system.Bond)), "eangle": energy("E_angle", share(system.Angle)),
 		"edihed": energy("E_dihed", share(system.Dihedral)), "ecouple": energy("Ecouple", s.Absorbed),
-		"emol": energy("E_mol", share(system.Bond), share(system.Angle), share(system.Dihedral)),
-		// No supported style has terms of these kinds.
-		"elong": energy("E_long"), "eimp": energy("E_impro"),
+		"etail": energy("E_tail", tail), "emol": energy("E_mol",
+			share(system.Bond), share(system.Angle), share(system.Dihedral), share(system.Improper)),
+		"elong": energy("E_long", share(system.Kspace)), "eimp": energy("E_impro", share(system.Improper)),
 	}[word]
 	return g, ok
 }
 
 // ReadsTally reports whether some formulas may need the energy or the virial.
 func (s *Scope) ReadsTally(formulas string) bool {
-	const keywords = `\b(pe|press|p[xyz][xyz]|e(total|conserve|nthalpy|vdwl|coul|pair|bond|angle|dihed|mol))\b`
+	const keywords = `\b(pe|press|p[xyz][xyz]|e(total|conserve|nthalpy|vdwl|coul|pair|bond|angle|dihed|imp|mol|long))\b`
 	for _, found := range regexp.MustCompile(`\b[cC]_(\w+)`).FindAllStringSubmatch(formulas, -1) {
 		// Any compute may be made from pe/atom.
 		if c := s.Computes[found[1]]; c != nil && c.ReadsTally || s.System.Demands.PerAtomTally {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/lmp-go/lmp-go/internal/engine/system"
 	"github.com/lmp-go/lmp-go/internal/lookup"
@@ -64,11 +63,7 @@ func newPart(name string) *part {
 		}
 		known = append(known, d.Name())
 	}
-	lacked := script.LackedStyle("pair", name, append(slices.Sorted(slices.Values(known)), hybrid, overlay))
-	if strings.HasSuffix(name, "/long") {
-		lacked.Advice = "There are no long-range solvers; the dsf styles come closest"
-	}
-	script.Check(lacked)
+	script.Check(script.LackedStyle("pair", name, append(slices.Sorted(slices.Values(known)), hybrid, overlay)))
 	return nil
 }
 

@@ -26,25 +26,7 @@ Under a hybrid style, the name of a style comes first, with its number if it is 
 	}, {
 		Syntax: "dielectric VALUE", Example: "78", When: lookup.AnyTime, Help: "Divides the forces between charges.",
 		Run: func(a lookup.Args) { p.dielectric = a.Positive() },
-	}, {
-		Syntax: "kspace_style none", Example: "none", When: lookup.AnyTime,
-		Help: "There are no long-range solvers; the 'dsf' pair styles come closest.",
-		Run: func(a lookup.Args) {
-			if !a.Accept("none") {
-				script.Check(noSolver{&script.Unsupported{What: "style", Word: a.Word(), Catalog: "kspace"}})
-			}
-		},
 	}, p.modifyCommand(), p.writeCommand(openHost), p.specialCommand()}
-}
-
-// noSolver words the refusal of a kspace_style.
-type noSolver struct{ cause *script.Unsupported }
-
-func (e noSolver) Unwrap() error { return e.cause }
-
-func (e noSolver) Error() string {
-	return e.cause.Word + " is unsupported, as are all long-range solvers. " +
-		"Use pair_style lj/cut/coul/dsf or lj/cut/coul/cut, or overlay coul/dsf, coul/debye or coul/cut"
 }
 
 var errNoStyle = errors.New("no pair_style is defined yet")
@@ -87,7 +69,7 @@ func (p *Pairs) modifyCommand() lookup.Command {
 			{"tail yes|no", "no", "adds the energy and pressure of a uniform fluid beyond the cutoff"},
 			{"special lj|coul|lj/coul W2 W3 W4", "(those of 'special_bonds')", "after 'pair STYLE', its own weights"},
 			{"compute yes", "yes", script.NoEffect},
-			{"table N", "", script.NoEffect},
+			{"table N", "", "no effect: no style interpolates in a table"},
 			{"tabinner DISTANCE", "", script.NoEffect},
 		},
 		Run: func(a lookup.Args) { p.chosen().modify(a) },

@@ -55,7 +55,7 @@ func (p *Pairs) write(a lookup.Args, openHost func() (*gpuaccel.Device, error)) 
 	}
 	host := script.Must(openHost())
 	defer host.Close()
-	energies, forces := two.measure(host, script.Must(p.Potential(a.System)), a.System.Atoms.Types())
+	energies, forces := two.measure(host, p.Split(a.System, gpuaccel.Double), a.System.Atoms.Types())
 	a.OnRoot(func() error {
 		existed := a.Disk.Exists(path)
 		file, err := a.Disk.Create(path, files.Append)

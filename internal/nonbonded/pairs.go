@@ -9,9 +9,12 @@ import (
 	"slices"
 
 	"github.com/lmp-go/lmp-go/geom"
+	"github.com/lmp-go/lmp-go/gpuaccel"
 	"github.com/lmp-go/lmp-go/internal/engine/system"
+	"github.com/lmp-go/lmp-go/internal/kspace"
 	"github.com/lmp-go/lmp-go/internal/lookup"
 	"github.com/lmp-go/lmp-go/internal/nonbonded/body"
+	"github.com/lmp-go/lmp-go/internal/script"
 	"github.com/lmp-go/lmp-go/pair"
 )
 
@@ -19,9 +22,11 @@ import (
 type Pairs struct {
 	Special  pair.Special
 	Excluded Exclusions
+	Solver   kspace.Solver
 
 	choice     *choice // nil for pair_style none
 	dielectric float64 // zero until it is given
+	screening  pair.Screening
 }
 
 func (p *Pairs) parts() []*part {
@@ -39,8 +44,20 @@ func (p *Pairs) Potential(s *system.System) (*pair.Potential, error) {
 	return p.choice.potential(p.setting(s))
 }
 
+// Split is Potential for finding forces: it first agrees with the solver on which part is whose.
+func (p *Pairs) Split(s *system.System, precision gpuaccel.Precision) *pair.Potential {
+	potential := script.Must(p.Potential(s))
+	screening := pair.Screening{Splitting: p.Solver.Tune(s, potential), InDouble: precision == gpuaccel.Double}
+	if potential.LongRange == nil || screening == p.screening {
+		return potential
+	}
+	p.screening = screening
+	return script.Must(p.Potential(s))
+}
+
 func (p *Pairs) setting(s *system.System) setting {
-	return setting{describeTypes(s), s.Box.Dimension, s.Units.Coulomb / cmp.Or(p.dielectric, 1), p.Special}
+	coulomb := s.Units.Coulomb / cmp.Or(p.dielectric, 1)
+	return setting{describeTypes(s), s.Box.Dimension, coulomb, p.Special, p.screening}
 }
 
 func describeTypes(s *system.System) []pair.Type {
@@ -73,6 +90,10 @@ func describeTypes(s *system.System) []pair.Type {
 // Advise warns of likely mistakes, before a run. It returns the types that feel torques, for the fixes' advice.
 func (p *Pairs) Advise(s *lookup.Scope) map[int]body.Body {
 	bodies, types := map[int]body.Body{}, describeTypes(s.System)
+	if p.Solver.Text() != "" && p.Excluded.Text() != "" {
+		s.Log.WarnOnce("excluded waves", "The long-range solver knows nothing of neigh_modify exclude, "+
+			"so excluded charges still feel the smooth part of each other; special_bonds leaves out both parts")
+	}
 	for _, part := range p.parts() {
 		part.Advise(types, part.modifiers, s.Dimension, s.Log.WarnOnce)
 		maps.Copy(bodies, part.Bodies(types))

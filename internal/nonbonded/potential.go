@@ -14,6 +14,7 @@ type setting struct {
 	dimension int
 	coulomb   float64
 	special   pair.Special
+	screening pair.Screening
 }
 
 func (c *choice) potential(s setting) (_ *pair.Potential, err error) {
@@ -33,7 +34,7 @@ func (c *choice) potential(s setting) (_ *pair.Potential, err error) {
 
 func (p *part) modifiersIn(s setting) (pair.Modifiers, error) {
 	m := p.modifiers
-	m.Coulomb, m.Special = s.coulomb, s.special
+	m.Coulomb, m.Special, m.Screening = s.coulomb, s.special, s.screening
 	if p.specialLJ != nil {
 		m.Special.LJ = *p.specialLJ
 	}

@@ -85,9 +85,9 @@ func (k_ kernels) streamingVelocities(n_ int, group kernel.Group, x kernel.Coord
 }
 
 func (k_ kernels) virialTensor(n_ int, sums *kernel.Sums,
-	rows [5]kernel.PFloats) {
+	rows [7]kernel.PFloats) {
 	sums.Launch(k_.module.Kernel("virial_tensor"), n_, 6, rows[0].Buffer, rows[1].Buffer, rows[2].Buffer,
-		rows[3].Buffer, rows[4].Buffer)
+		rows[3].Buffer, rows[4].Buffer, rows[5].Buffer, rows[6].Buffer)
 }
 
 func (k_ kernels) thermalVelocities(n_ int, x kernel.Coords, v kernel.Coords,

@@ -28,7 +28,7 @@ func readTerms(d compute.Definition, extra ...string) (terms system.Terms, kinet
 		return system.AllTerms(), true
 	}
 	for d.More() {
-		name := d.Choice(slices.Concat(system.TermNames(), []string{"improper", "kspace"}, extra)...)
+		name := d.Choice(slices.Concat(system.TermNames(), extra)...)
 		for term, known := range system.TermNames() {
 			terms[term] = terms[term] || name == known || name == "virial"
 		}

@@ -53,7 +53,7 @@ KERNEL(streaming_velocities, GROUP_PARAMETERS IN(coord, x) IN(coord, v) THERMAL_
   FOR_EACH(i) STORE3(streaming, i, IN_GROUP(i) ? sub3(LOAD3(v, i), THERMAL_VELOCITY(LOAD3(v, i), x, i)) : zero3());
 END_KERNEL
 
-#define EACH_TERM(DO) DO(0) DO(1) DO(2) DO(3) DO(4) // of system.Term
+#define EACH_TERM(DO) DO(0) DO(1) DO(2) DO(3) DO(4) DO(5) DO(6) // of system.Term
 #define TERM_ROWS(n) IN(pfloat, rows##n)
 #define ADD_VIRIAL(n) \
   if (rows##n) UNROLL for (int k = 0; k < 6; k++) sums[k] += rows##n[(int64)TALLY_WIDTH * i + TALLY_VIRIAL + k];

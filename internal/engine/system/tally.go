@@ -18,18 +18,22 @@ const (
 	Bond
 	Angle
 	Dihedral
+	Improper
+	Kspace
 	Fix
 	TermCount
 )
 
 // TermNames are as in compute pe.
-func TermNames() []string { return []string{"pair", "bond", "angle", "dihedral", "fix"} }
+func TermNames() []string {
+	return []string{"pair", "bond", "angle", "dihedral", "improper", "kspace", "fix"}
+}
 
 // Terms says which terms count.
 type Terms [TermCount]bool
 
 // AllTerms has every one.
-func AllTerms() Terms { return Terms{true, true, true, true, true} }
+func AllTerms() Terms { return Terms{true, true, true, true, true, true, true} }
 
 // TallyWidth is the length of a particle's row, as in atom/tally.h.
 const TallyWidth = 8

@@ -10,6 +10,7 @@ import (
 	"github.com/lmp-go/lmp-go/internal/engine/system"
 	"github.com/lmp-go/lmp-go/internal/fix"
 	"github.com/lmp-go/lmp-go/internal/kernel"
+	"github.com/lmp-go/lmp-go/internal/kspace"
 	"github.com/lmp-go/lmp-go/internal/script"
 	"github.com/lmp-go/lmp-go/neighbor"
 	"github.com/lmp-go/lmp-go/pair"
@@ -22,18 +23,19 @@ type water struct {
 	forces *pair.Forces
 	status *gpuaccel.Status
 
+	located            siteArgs // on this step
 	offsets            kernel.Coords
 	positions, results kernel.PFloats
 }
 
 // NewWater finds the Coulomb forces of four-site water in one run, whose list and status it uses.
-// It frees the memory when that run ends. If the run fails, the caller must.
-func NewWater(s *system.System, links *bonded.Forces, model *pair.Water, list *neighbor.List,
-	status *gpuaccel.Status, m *kernel.Memory) fix.Fix {
+// It frees the memory when that run ends. If the run fails, the caller must. There may be no long-range forces.
+func NewWater(s *system.System, links *bonded.Forces, model *pair.Water, longRange *kspace.Forces,
+	list *neighbor.List, status *gpuaccel.Status, m *kernel.Memory) []fix.Fix {
 	length, err := links.Styles[bonded.Bond].Rest(bonded.Bond, model.Bond)
 	angle, missing := links.Styles[bonded.Angle].Rest(bonded.Angle, model.Angle)
 	if err := cmp.Or(err, missing); err != nil {
-		script.Refuse("lj/cut/tip4p/cut: %w", err)
+		script.Refuse("four-site water: %w", err)
 	}
 	weight := model.Distance / (length * math.Cos(angle/2)) / 2
 	w := &water{
@@ -43,10 +45,13 @@ func NewWater(s *system.System, links *bonded.Forces, model *pair.Water, list *n
 	}
 	w.forces.Positions, w.forces.Results = w.positions.Buffer, w.results.Buffer
 	m.OnFree(func() { w.forces.Use(nil) })
-	return fix.Fix{
-		Prepare: w.prepare, AfterRebuild: w.findRows, AfterForces: w.addForces, End: m.Free,
-		Traits: fix.Traits{InMinimization: true, Phase: gpuaccel.Forces},
+	traits := fix.Traits{InMinimization: true, Phase: gpuaccel.Forces}
+	fixes := []fix.Fix{{Prepare: w.prepare, AfterRebuild: w.findRows, AfterForces: w.addForces, Traits: traits}}
+	if longRange != nil {
+		fixes = append(fixes, longRange.Fix(&kspace.Sites{Offsets: w.offsets, Forces: w.results}))
 	}
+	handBack := func(step fix.Step) { w.handBack(step, w.located, w.results, kernel.PFloats{}) }
+	return append(fixes, fix.Fix{AfterForces: handBack, End: m.Free, Traits: traits})
 }
 
 func (w *water) prepare() {
@@ -65,7 +70,7 @@ func (w *water) prepare() {
 	var err error
 	for k, id := range wanted {
 		if t, found := typeOf(id); k%3 > 0 && (!found || int(t[0]) != w.model.Hydrogen) {
-			err = fmt.Errorf("lj/cut/tip4p/cut needs the two hydrogens of oxygen %d to have the next IDs, "+
+			err = fmt.Errorf("four-site water needs the two hydrogens of oxygen %d to have the next IDs, "+
 				"but atom %d is not one", wanted[k-k%3], id)
 			break
 		}
@@ -83,8 +88,9 @@ func (w *water) addForces(step fix.Step) {
 	w.offsets.Reserve(3 * all)
 	w.positions.Reserve(4 * all)
 	w.results.Reserve(3 * a.Len())
-	located, p := w.locate(), a.OnDevice()
-	w.kernels.placeSites(a.Len(), located, kernel.Coords{}, kernel.Coords{}, w.offsets, step.Status)
+	w.located = w.locate()
+	p := a.OnDevice()
+	w.kernels.placeSites(a.Len(), w.located, kernel.Coords{}, kernel.Coords{}, w.offsets, step.Status)
 	script.Check(s.ToGhosts(w.offsets, 3))
 	w.kernels.packBeside(all, p.Position, w.offsets, p.Scale, w.positions)
 	a.Device().Clear(w.results.Buffer, 3*a.Len())
@@ -93,5 +99,4 @@ func (w *water) addForces(step fix.Step) {
 		w.forces.TallyIn(s.AddToTally(system.Pair).Buffer)
 	}
 	w.forces.Launch(0, a.Len(), mode, w.status)
-	w.handBack(step, located, w.results, kernel.PFloats{})
 }

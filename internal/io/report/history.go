@@ -80,7 +80,7 @@ func (h *History) AddRun(r *Run) {
 	h.work += float64(r.Steps) * float64(r.Atoms)
 	for k, rank := range r.Ranks {
 		a, b := h.tasks[k], rank.Tasks
-		h.tasks[k] = Tasks{a.Pair + b.Pair, a.Bond + b.Bond, a.Neigh + b.Neigh, a.Comm + b.Comm,
+		h.tasks[k] = Tasks{a.Pair + b.Pair, a.Bond + b.Bond, a.Kspace + b.Kspace, a.Neigh + b.Neigh, a.Comm + b.Comm,
 			a.Output + b.Output, a.Modify + b.Modify, a.Other + b.Other, a.untimed || b.untimed}
 	}
 }

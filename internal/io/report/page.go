@@ -9,6 +9,7 @@ import (
 	"image"
 	"image/png"
 	"io"
+	"slices"
 	"strings"
 )
 
@@ -35,12 +36,12 @@ type part struct {
 }
 
 func (h *History) bars() (bars []bar) {
-	longest, all := 1e-12, &Run{Molecular: true}
+	longest, all := 1e-12, &Run{Molecular: true, LongRange: true}
 	for k, tasks := range h.tasks {
 		rank, total := h.last.Ranks[k], 0.0
 		b := bar{Label: fmt.Sprintf("Rank %d on %s: %s, %d particles", k, rank.Node, rank.Device, rank.Particles)}
 		for task, seconds := range all.Seconds(tasks) {
-			if name := all.TaskNames()[task]; name != "Bond" || seconds > 0 || h.last.Molecular {
+			if name := all.TaskNames()[task]; seconds > 0 || slices.Contains(h.last.TaskNames(), name) {
 				b.Parts, total = append(b.Parts, part{name, seconds, total, seconds}), total+seconds
 			}
 		}

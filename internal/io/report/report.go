@@ -27,6 +27,7 @@ type Run struct {
 	HostLists       bool    `json:"host_lists"`
 	SharedDevice    bool    `json:"shared_device"`
 	Molecular       bool    `json:"molecular"`
+	LongRange       bool    `json:"long_range,omitempty"`
 	Ranks           []Rank  `json:"ranks"`
 }
 
@@ -58,6 +59,7 @@ type Rank struct {
 type Tasks struct {
 	Pair   float64 `json:"pair"`
 	Bond   float64 `json:"bond"`
+	Kspace float64 `json:"kspace,omitempty"`
 	Neigh  float64 `json:"neigh"`
 	Comm   float64 `json:"comm"`
 	Output float64 `json:"output"`
@@ -113,7 +115,7 @@ func ownPart(s *system.System, stats engine.Statistics, node string) Rank {
 		Device:    strings.Join(append([]string{info.Name}, stats.OtherDevices...), " + "),
 		Particles: stats.Owned, Ghosts: stats.Ghosts, Neighbors: float64(stats.Neighbors) / 2,
 		LoopTime: stats.Loop, CPUTime: stats.CPU, Waiting: stats.Waiting, Split: stats.Split,
-		Tasks: Tasks{Pair: p[gpuaccel.Forces] + p[gpuaccel.Helpers], Bond: p[gpuaccel.Bonds],
+		Tasks: Tasks{Pair: p[gpuaccel.Forces] + p[gpuaccel.Helpers], Bond: p[gpuaccel.Bonds], Kspace: p[gpuaccel.Kspace],
 			Neigh:  p[gpuaccel.NeighborBuild] + p[gpuaccel.NeighborCopy] + p[gpuaccel.HostNeighbor],
 			Comm:   p[gpuaccel.Pack] + p[gpuaccel.Transfer] + p[gpuaccel.Exchange],
 			Output: stats.Output, Modify: p[gpuaccel.Modify]},
@@ -134,7 +136,7 @@ func Gather(s *system.System, stats engine.Statistics, node string, hostLists bo
 	for k, data := range s.Comm.Allgather(own) {
 		script.Check(json.Unmarshal(data, &r.Ranks[k]))
 		t := &r.Ranks[k].Tasks
-		t.Other = max(0, r.Ranks[k].LoopTime-t.Pair-t.Bond-t.Neigh-t.Comm-t.Output-t.Modify)
+		t.Other = max(0, r.Ranks[k].LoopTime-t.Pair-t.Bond-t.Kspace-t.Neigh-t.Comm-t.Output-t.Modify)
 	}
 	devices := s.Comm.Allgather([]byte(node + "\n" + info.ID))
 	slices.SortFunc(devices, bytes.Compare)

@@ -60,8 +60,11 @@ func (r *Run) Performance(u units.System, dt float64) string {
 	return text.String()
 }
 
-// shown leaves out the second task, Bond, unless there are molecules.
+// shown leaves out the second task, Bond, unless there are molecules, and the third unless there is a solver.
 func shown[T any](r *Run, tasks ...T) []T {
+	if !r.LongRange {
+		tasks = slices.Delete(tasks, 2, 3)
+	}
 	if r.Molecular {
 		return tasks
 	}
@@ -70,12 +73,12 @@ func shown[T any](r *Run, tasks ...T) []T {
 
 // TaskNames are the rows of the breakdown.
 func (r *Run) TaskNames() []string {
-	return shown(r, "Pair", "Bond", "Neigh", "Comm", "Output", "Modify", "Other")
+	return shown(r, "Pair", "Bond", "Kspace", "Neigh", "Comm", "Output", "Modify", "Other")
 }
 
 // Seconds gives a rank's times, in the order of TaskNames.
 func (r *Run) Seconds(t Tasks) []float64 {
-	return shown(r, t.Pair, t.Bond, t.Neigh, t.Comm, t.Output, t.Modify, t.Other)
+	return shown(r, t.Pair, t.Bond, t.Kspace, t.Neigh, t.Comm, t.Output, t.Modify, t.Other)
 }
 
 // TaskTable is LAMMPS's breakdown.

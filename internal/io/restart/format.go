@@ -57,6 +57,7 @@ type Settings struct {
 	// These describe what else the script had set during that run, and are empty if it had none.
 	Exclusions, DynamicGroups string
 	Random                    []float64
+	Solver                    []float64 `json:",omitempty"` // what the long-range solver was tuned for
 }
 
 // FixState is what a fix saved.

@@ -1,4 +1,5 @@
 #define ON_HOST 0
+#define restrict __restrict__
 #define GLOBAL
 #define LOCAL
 #define SHARED __shared__
@@ -26,12 +27,16 @@ typedef unsigned long long uint64;
 typedef scalar real;
 typedef bool mask;
 typedef int4 index4;
+struct __align__(2 * sizeof(pfloat)) pfloat2 { pfloat x, y; };
 struct __align__(16) pfloat4 { pfloat x, y, z, w; };
 
 #define atomic_add_int(p, v) atomicAdd(p, v)
 #define atomic_max_int(p, v) atomicMax(p, v)
 #define atomic_swap_int(p, v) atomicExch(p, v)
 #define atomic_or_int(p, v) atomicOr(p, v)
+#define atomic_add_int64(p, v) atomicAdd((uint64 *)(p), (uint64)(v))
+#define local_add_int(p, v) atomicAdd(p, v)
+#define local_max_int(p, v) atomicMax(p, v)
 #define nearest_int64(x) llrint(x)
 
 // For data that is read once, so that it does not evict what is read again.

@@ -60,6 +60,7 @@ const HostUnit UNIT = {SERVED_PRECISIONS, SIMD, JOIN(__start_kernels, UNIT), JOI
 typedef int64_t int64;
 typedef uint64_t uint64;
 typedef struct { int x, y, z, w; } index4;
+typedef struct { pfloat x, y; } pfloat2;
 typedef struct { pfloat x, y, z, w; } pfloat4;
 
 #define atomic_add_int(p, v) __atomic_fetch_add(p, v, __ATOMIC_RELAXED)
@@ -69,6 +70,10 @@ INLINE void atomic_max_int(int *p, int v) {
   int seen = __atomic_load_n(p, __ATOMIC_RELAXED);
   while (seen < v && !__atomic_compare_exchange_n(p, &seen, v, 1, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {}
 }
+#define atomic_add_int64 atomic_add_int
+// A group is one thread, so its own memory needs no atomics.
+#define local_add_int(p, v) (*(p) += (v))
+#define local_max_int(p, v) (*(p) = *(p) > (v) ? *(p) : (v))
 // llrint would be a call, since it may set errno.
 #define nearest_int64(x) ((int64)((x) + copysign(0.5, x)))
 

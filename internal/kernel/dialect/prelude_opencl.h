@@ -23,8 +23,10 @@ typedef scalar real;
 typedef int mask;
 typedef int4 index4;
 #if PRECISION == DOUBLE
+typedef double2 pfloat2;
 typedef double4 pfloat4;
 #else
+typedef float2 pfloat2;
 typedef float4 pfloat4;
 #endif
 
@@ -32,6 +34,14 @@ typedef float4 pfloat4;
 #define atomic_max_int(p, v) atomic_max(p, v)
 #define atomic_swap_int(p, v) atomic_xchg(p, v)
 #define atomic_or_int(p, v) atomic_or(p, v)
+#define local_add_int(p, v) atomic_add(p, v)
+#define local_max_int(p, v) atomic_max(p, v)
+// Not every device has atomics of 64 bits. The sum is whole once the kernel has ended.
+INLINE void atomic_add_int64(__global long *p, long v) {
+  const uint low = (uint)v, before = atomic_add((__global uint *)p, low);
+  const int high = (int)(v >> 32) + (before + low < low);
+  if (high) atomic_add((__global int *)p + 1, high);
+}
 #define nearest_int64(x) ((long)rint(x))
 #define load_once(p) (*(p))
 #define store_whole(p, value) (*(p) = (value))

@@ -65,7 +65,7 @@ func parseParameters(words []string, source string) (list []parameter, rest []st
 // bufferType goes by the first member of a struct.
 func bufferType(element, source string) string {
 	known := map[string]string{"coord": "Coords", "pfloat": "PFloats", "int": "Ints", "int64": "Int64s",
-		"pfloat4": "PFloats", "Packed": "PFloats"}
+		"pfloat2": "PFloats", "pfloat4": "PFloats", "Packed": "PFloats"}
 	if name, ok := known[element]; ok {
 		return name
 	}

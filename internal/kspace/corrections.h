@@ -1,0 +1,33 @@
+// What the waves leave out, or count once too often.
+#include "waves.h"
+
+KERNEL(charge_moments, SUM_PARAMETERS SOURCE_PARAMETERS)
+  FOR_EACH_SUMMED(i, sums, 4)
+    const real q = charge[i], z = CHARGE_AT(i).z;
+    sums[0] += q, sums[1] += q * q, sums[2] += q * z, sums[3] += q * z * z;
+  END_SUMMED
+END_KERNEL
+
+// Takes away each charge's energy in its own Gaussian, and adds a background that cancels any net charge.
+// For a slab it undoes the field of the images (Yeh and Berkowitz, 1999; Ballenegger, Arnold and Cerdà, 2009).
+// `wave_virial` is a total that no compute needs by particle, and is shared out by the squares of the charges.
+KERNEL(correct, SOURCE_PARAMETERS PERIOD_PARAMETERS ACTION_PARAMETERS IN(coord, moments) IN(coord, wave_virial)
+                FLAG(slab) STATUS_PARAMETERS)
+  RETURN_IF_HALTED();
+  LOAD_PERIOD(box);
+  const real net = moments[0], squares = moments[1], dipole = moments[2], spread = moments[3];
+  FOR_EACH(i) {
+    const real q = charge[i], z = CHARGE_AT(i).z, factor = strength * q * PI / period_volume(&box);
+    if (q == 0) continue;
+    if (slab) force[3 * i + 2] += 4 * factor * (net * z - dipole);
+    if (!tallies) continue;
+    const real background = -factor * net / (2 * splitting * splitting), height = box.length.z;
+    const real images = slab ? factor * (2 * z * dipole - spread - net * (z * z + height * height / 6)) : 0;
+    GLOBAL pfloat *row = TALLY_OF(i);
+    row[TALLY_ENERGY] += background + images - strength * q * q * splitting / sqrt(PI);
+    for (int k = 0; k < 6; k++) {
+      const real own = k < 2 ? background + images : k == 2 ? background - images : 0;
+      row[TALLY_VIRIAL + k] += own + (wave_virial ? strength * wave_virial[k] * (q * q / squares) : 0);
+    }
+  }
+END_KERNEL

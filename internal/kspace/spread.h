@@ -1,0 +1,97 @@
+// Spreads the charges over the mesh. They are added as integers, so their order does not matter.
+//
+// Particles that follow each other are near each other. So a group of them first adds up in a tile of fast
+// memory, and only the tile's sums go to the mesh.
+#include "stencil.h"
+
+enum Spreading { SPREAD_SPAN = 128, TILE_ROOM = 6144 };
+
+#if ON_HOST
+typedef int64 TileSum;
+#else
+typedef int TileSum;
+#endif
+// A GPU's tile has too few bits for double precision.
+#define USES_TILE (ON_HOST || PRECISION != DOUBLE)
+
+// `reach` gets the most of each stencil's first point, and of its negative.
+KERNEL(measure_reach, SOURCE_PARAMETERS PERIOD_PARAMETERS BLOCK_PARAMETERS VAL(int, order) OUT(int, reach))
+  LOAD_PERIOD(box);
+  const int points[3] = INTS3(points);
+  FOR_EACH(i) {
+    if (charge[i] == 0) continue;
+    const Stencil stencil = stencil_at(&box, CHARGE_AT(i), points, order);
+    FOR_AXES(axis) {
+      const int first = stencil.first[axis];
+      if (first > reach[axis]) atomic_max_int(reach + axis, first);
+      if (-first > reach[3 + axis]) atomic_max_int(reach + 3 + axis, -first);
+    }
+  }
+END_KERNEL
+
+// The nearest image of a difference of points.
+INLINE int nearest_gap(int gap, int points) { return modulo(gap + points / 2, points) - points / 2; }
+
+#define FOR_EACH_IN_SPAN(i) for (int i = from + LOCAL_ID; i < to; i += GROUP_SIZE)
+#define FOR_EACH_SHARE(cloud, amount, x, y, z)                       \
+  FOR_STENCIL(z, ORDER) FOR_STENCIL(y, ORDER) FOR_STENCIL(x, ORDER) { \
+    const pfloat share = (amount) * cloud.weight[2][z] * cloud.weight[1][y] * cloud.weight[0][x] + half_quantum;
+
+// `quanta` is how many a unit of charge has. No thread leaves early, since all must meet the barriers.
+KERNEL(spread, SOURCE_PARAMETERS PERIOD_PARAMETERS BLOCK_PARAMETERS VAL(int, order) VAL(int, count)
+               VAL(coord, quanta) OUT(int64, mesh) STATUS_PARAMETERS)
+  SHARED TileSum tile[USES_TILE ? TILE_ROOM : 1];
+  SHARED int bounds[6];
+  LOAD_PERIOD(box);
+  const int points[3] = INTS3(points), corner[3] = INTS3(corner);
+  FOR_EACH_GROUP(group) {
+    const int from = group * SPREAD_SPAN, to = HALTED ? 0 : count - from < SPREAD_SPAN ? count : from + SPREAD_SPAN;
+    const Stencil leader = stencil_at(&box, CHARGE_AT(from), points, order);
+    for (int k = LOCAL_ID; k < 6; k += GROUP_SIZE) bounds[k] = 0;
+    BARRIER();
+    FOR_EACH_IN_SPAN(i) {
+      const Stencil stencil = stencil_at(&box, CHARGE_AT(i), points, order);
+      FOR_AXES(axis) {
+        const int gap = nearest_gap(stencil.first[axis] - leader.first[axis], points[axis]);
+        local_max_int(bounds + axis, gap), local_max_int(bounds + 3 + axis, -gap);
+      }
+    }
+    BARRIER();
+    int side[3];
+    FOR_AXES(axis) side[axis] = bounds[axis] + bounds[3 + axis] + ORDER;
+    const int volume = side[0] * side[1] * side[2], tiled = USES_TILE && volume <= TILE_ROOM ? volume : 0;
+    for (int k = LOCAL_ID; k < tiled; k += GROUP_SIZE) tile[k] = 0;
+    BARRIER();
+
+    FOR_EACH_IN_SPAN(i) {
+      if (charge[i] == 0) continue;
+      const Stencil stencil = stencil_at(&box, CHARGE_AT(i), points, order);
+      const pfloat amount = charge[i] * quanta, half_quantum = amount < 0 ? -0.5f : 0.5f;
+      Cloud cloud;
+      lay_cloud(&cloud, &stencil, points, corner, order);
+      if (tiled) {
+        int at[3];
+        FOR_AXES(axis)
+          at[axis] = nearest_gap(stencil.first[axis] - leader.first[axis], points[axis]) + bounds[3 + axis];
+        FOR_EACH_SHARE(cloud, amount, a, b, c)
+          local_add_int(tile + ((at[2] + c) * side[1] + at[1] + b) * side[0] + at[0] + a, (TileSum)share);
+        }
+      } else {
+        FOR_EACH_SHARE(cloud, amount, a, b, c)
+          atomic_add_int64(mesh + POINT_INDEX(cloud.at[0][a], cloud.at[1][b], cloud.at[2][c]), (int64)share);
+        }
+      }
+    }
+    BARRIER();
+
+    int start[3];
+    FOR_AXES(axis) start[axis] = modulo(leader.first[axis] - bounds[3 + axis] - corner[axis], points[axis]);
+    for (int k = LOCAL_ID; k < tiled; k += GROUP_SIZE) {
+      if (tile[k] == 0) continue;
+      const unsigned row = (unsigned)k / side[0], plane = row / side[1];
+      int at[3] = {start[0] + (int)(k - row * side[0]), start[1] + (int)(row - plane * side[1]), start[2] + (int)plane};
+      FOR_AXES(axis) while (at[axis] >= points[axis]) at[axis] -= points[axis];
+      atomic_add_int64(mesh + POINT_INDEX(at[0], at[1], at[2]), (int64)tile[k]);
+    }
+  }
+END_KERNEL

@@ -1,0 +1,38 @@
+// The short-range part of Ewald's sum: Coulomb's law less erf(g r) / r, which the waves carry. A special pair
+// scales only Coulomb's law, since the waves know of no bonds.
+//
+// That smooth part is a polynomial in r², fitted for the run; see screening.go. So a pair needs no exponential.
+#pragma once
+#include "evaluator.h"
+
+#define FIT_TERMS(options) (2 * ((options) >> STYLE_OPTIONS & 31))
+#define FIT_ENDS_EARLY (32 << STYLE_OPTIONS) // beyond its end, erf is 1
+#define SCREENED_OPTIONS (STYLE_OPTIONS + 6)  // the bits from here up belong to the style
+
+enum Fit { FIT_CUTOFF2, FIT_SCALE, FIT_FIELD };
+
+INLINE real polynomial(GLOBAL const pfloat *highest_first, int terms, real t) {
+  real sum = splat(highest_first[0]);
+#if !ON_HOST
+  UNROLL
+#endif
+  for (int k = 1; k < terms; k++) sum = sum * t + highest_first[k];
+  return sum;
+}
+
+// `strength` is Coulomb's constant, or zero for types that the style does not cover.
+INLINE Interaction screened_coulomb(Pair pair, real strength, int options) {
+  GLOBAL const pfloat *fit = pair.shared;
+  const int terms = FIT_TERMS(options);
+  const mask near = pair.distinct & (pair.r2 < fit[FIT_CUTOFF2]);
+  const real inv_r = inv_sqrt(pair.r2), inv_r3 = inv_r * inv_r * inv_r, t = pair.r2 * fit[FIT_SCALE] - 1;
+  real smooth_field = polynomial(fit + FIT_FIELD, terms, t), smooth = splat(0);
+  if (options & TALLY) smooth = polynomial(fit + FIT_FIELD + terms, terms + 1, t);
+  if (options & FIT_ENDS_EARLY) smooth_field = choose(t > 1, inv_r3, smooth_field), smooth = choose(t > 1, inv_r, smooth);
+  const mask counts = pair.coulomb_weight != 0; // an excluded pair may coincide
+  const real field = choose(counts, pair.coulomb_weight * inv_r3, 0) - smooth_field;
+  const real potential = choose(counts, pair.coulomb_weight * inv_r, 0) - smooth, product = strength * pair.charges;
+  const Interaction out = {scale3(choose(near, -product * field, 0), pair.r), splat(0),
+                           choose(near, product * potential, 0)};
+  return out;
+}
