@@ -11,6 +11,11 @@ import (
 // Descriptors lists every style.
 func Descriptors() []Descriptor {
 	return append(coulombStyles(),
+		bornCoulombLong(),
+		buckinghamCoulombLong(),
+		charmmCoulombCharmm(),
+		charmmCoulombLong(),
+		charmmForceSwitched(),
 		coulombLong(),
 		gayBerne(),
 		ljCoulombLong(),
@@ -32,6 +37,8 @@ type Descriptor struct {
 	settings     []parameter // of pair_style
 	flags        []string    // words that may stand among them
 	coefficients []parameter // of pair_coeff
+	mixing       Mixing      // until pair_modify gives another
+	realCoulomb  float64     // Coulomb's constant in real units, if the style has its own
 
 	charged, oriented bool
 	hasSites          bool   // some of its forces come from a fix
@@ -57,6 +64,7 @@ type parameter struct {
 	name     string
 	kind     kind
 	optional bool   // a cutoff
+	repeats  string // it may be left out, with all others that repeat one, and then takes that one's value
 	alias    string // its name in fix adapt, if that differs
 }
 
@@ -70,6 +78,7 @@ const (
 	mean                    // mixes arithmetically
 	wellDepth               // belongs to a type; see wells.go
 	nonNegative             // for settings
+	positive                // beside one that is unmixed
 	atomType                // a label may stand for this and the next two
 	bondType
 	angleType
@@ -91,8 +100,16 @@ func withCutoffs(required []parameter, names ...string) []parameter {
 	return required
 }
 
+// withRepeats adds a second value for each parameter. Either all of them are given, or none.
+func withRepeats(first []parameter, names ...string) []parameter {
+	for k, name := range names {
+		first = append(first, parameter{name: name, kind: first[k].kind, repeats: first[k].name})
+	}
+	return first
+}
+
 func required(list []parameter) []parameter {
-	return slices.DeleteFunc(slices.Clone(list), func(p parameter) bool { return p.optional })
+	return slices.DeleteFunc(slices.Clone(list), func(p parameter) bool { return p.optional || p.repeats != "" })
 }
 
 func index(list []parameter, name string) int {
@@ -100,13 +117,20 @@ func index(list []parameter, name string) int {
 }
 
 func syntax(list []parameter) string {
-	var words []string
+	var words, repeats []string
 	for _, p := range list {
 		word := strings.ToUpper(p.name)
 		if p.optional {
 			word = "[" + word + "]"
 		}
-		words = append(words, word)
+		if p.repeats != "" {
+			repeats = append(repeats, word)
+		} else {
+			words = append(words, word)
+		}
+	}
+	if repeats != nil {
+		words = append(words, "["+strings.Join(repeats, " ")+"]")
 	}
 	return strings.Join(words, " ")
 }
@@ -123,6 +147,9 @@ func (d Descriptor) Manual() script.Manual {
 	m.Help += "\n\n'" + strings.TrimSpace("pair_coeff I J "+syntax(d.coefficients)) + "'."
 	if !d.mixes() {
 		m.Help += " Pairs do not mix, so each must be set."
+	}
+	if d.mixing == Arithmetic {
+		m.Help += " The default is 'pair_modify mix arithmetic'."
 	}
 	if names := d.Parameters(); names != nil {
 		m.Help += " 'fix adapt' can change '" + strings.Join(names, " ") + "'."
@@ -146,7 +173,19 @@ func (d Descriptor) Parameters() (names []string) {
 }
 
 // Required is how many coefficients come before the cutoffs.
-func (d Descriptor) Required() int { return len(required(d.coefficients)) }
+func (d Descriptor) Required() int {
+	return len(slices.DeleteFunc(slices.Clone(d.coefficients), func(p parameter) bool { return p.optional }))
+}
+
+// Defaults are the modifiers that a style starts with in the named units. Coulomb is zero unless the style
+// replaces the constant of those units.
+func (d Descriptor) Defaults(units string) Modifiers {
+	m := Modifiers{Mix: d.mixing}
+	if units == "real" {
+		m.Coulomb = d.realCoulomb
+	}
+	return m
+}
 
 // IsRadial reports whether the energy depends on the distance alone.
 func (d Descriptor) IsRadial() bool { return !d.oriented && !d.hasSites }

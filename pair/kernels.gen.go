@@ -28,6 +28,24 @@ import (
 //go:embed *.h
 var headers embed.FS
 
+// enum Born
+const (
+	bornStrength = 0
+	bornFit      = bornStrength + 1
+)
+
+// enum Charmm
+const (
+	charmmLjFade      = 0
+	charmmCoulombFade = charmmLjFade + 2
+	charmmInner2      = charmmCoulombFade + 2
+	charmmInvOuter2   = charmmInner2 + 1
+	charmmOuter       = charmmInvOuter2 + 1
+	charmmSixth       = charmmOuter + 1
+	charmmTwelfth     = charmmSixth + 2
+	charmmFit         = charmmTwelfth + 2
+)
+
 // enum Fit
 const (
 	fitCutoff2 = 0
@@ -52,6 +70,32 @@ func vectorKernelsProgram() gpuaccel.Program {
 //
 // Deprecated: they are for lmp-go's own use.
 func Programs() []gpuaccel.Program { return []gpuaccel.Program{vectorKernelsProgram()} }
+
+// bornCoefficients is born_Coefficients, with every real a float64.
+type bornCoefficients struct {
+	ownCutoff2 float64
+	repulsion  float64
+	invRho     float64
+	sixth      float64
+	sigma      float64
+	eighth     float64
+	offset     float64
+	cutoff2    float64
+	selfEnergy float64
+}
+
+func (bornCoefficients) evaluator() string { return "born" }
+
+// charmmCoefficients is charmm_Coefficients, with every real a float64.
+type charmmCoefficients struct {
+	cutoff2    float64
+	sigma2     float64
+	epsilon4   float64
+	strength   float64
+	selfEnergy float64
+}
+
+func (charmmCoefficients) evaluator() string { return "charmm" }
 
 // coulombCoefficients is coulomb_Coefficients, with every real a float64.
 type coulombCoefficients struct {

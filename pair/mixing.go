@@ -60,7 +60,11 @@ func (t *Table) mixed(i, j int, rule Mixing) ([]float64, error) {
 			if a[k]*b[k] < 0 {
 				return values, fmt.Errorf("pair_coeff %d %d is not set, and energies of opposite sign do not mix", i, j)
 			}
-			values[k] = rule.energy(a[k], b[k], t.Sigma(i), t.Sigma(j))
+			sigmaA, sigmaB := t.Sigma(i), t.Sigma(j)
+			if p.repeats != "" { // a second epsilon, which its own sigma follows
+				sigmaA, sigmaB = a[k+1], b[k+1]
+			}
+			values[k] = rule.energy(a[k], b[k], sigmaA, sigmaB)
 		}
 	}
 	return values, nil

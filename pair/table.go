@@ -26,12 +26,14 @@ func (d Descriptor) New() *Table {
 // complete checks values, and fills in the optional ones.
 func (t *Table) complete(command string, list []parameter, values []float64) ([]float64, error) {
 	least := len(required(list))
-	if len(values) < least || len(values) > len(list) {
+	if n := len(values); n < least || n > len(list) || n > least && n < len(list) && list[n].repeats != "" {
 		return nil, fmt.Errorf("for %s, %s takes %s", t.name, command, cmp.Or(syntax(list), "no values"))
 	}
 	all := slices.Clone(values)
 	for k, p := range list {
 		switch {
+		case k >= len(values) && p.repeats != "":
+			all = append(all, all[index(list, p.repeats)])
 		case k >= len(values) && (len(values) > least || command == "pair_style"):
 			all = append(all, all[k-1])
 		case k >= len(values):
@@ -40,6 +42,8 @@ func (t *Table) complete(command string, list []parameter, values []float64) ([]
 			return nil, fmt.Errorf("the %s of %s must be a type", p.name, t.name)
 		case (p.kind == length || p.kind == nonNegative) && all[k] < 0:
 			return nil, fmt.Errorf("the %s of %s must not be negative", p.name, t.name)
+		case p.kind == positive && all[k] <= 0:
+			return nil, fmt.Errorf("the %s of %s must be positive", p.name, t.name)
 		}
 	}
 	return all, nil

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/lmp-go/lmp-go/internal/engine/system"
+	"github.com/lmp-go/lmp-go/internal/engine/units"
 	"github.com/lmp-go/lmp-go/internal/lookup"
 	"github.com/lmp-go/lmp-go/internal/script"
 	"github.com/lmp-go/lmp-go/pair"
@@ -30,6 +31,16 @@ type part struct {
 }
 
 func (c *choice) isHybrid() bool { return c.name == hybrid || c.name == overlay }
+
+// coulomb is Coulomb's constant. A style that has its own sets it for all others too.
+func (c *choice) coulomb(u units.System) float64 {
+	for _, p := range c.parts {
+		if own := p.Defaults(u.Name).Coulomb; own != 0 {
+			return own
+		}
+	}
+	return u.Coulomb
+}
 
 // readChoice returns nil for the style none. A style that is given again keeps its coefficients, unless it is hybrid.
 func readChoice(a lookup.Args, old *choice) *choice {
@@ -59,7 +70,7 @@ func newPart(name string) *part {
 	var known []string
 	for _, d := range pair.Descriptors() {
 		if d.Name() == name {
-			return &part{Table: d.New()}
+			return &part{Table: d.New(), modifiers: d.Defaults("")}
 		}
 		known = append(known, d.Name())
 	}

@@ -56,7 +56,7 @@ func (p *Pairs) Split(s *system.System, precision gpuaccel.Precision) *pair.Pote
 }
 
 func (p *Pairs) setting(s *system.System) setting {
-	coulomb := s.Units.Coulomb / cmp.Or(p.dielectric, 1)
+	coulomb := p.choice.coulomb(s.Units) / cmp.Or(p.dielectric, 1)
 	return setting{describeTypes(s), s.Box.Dimension, coulomb, p.Special, p.screening}
 }
 
