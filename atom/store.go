@@ -30,9 +30,10 @@ type Store struct {
 	Charge *Field[float64] // nil until AddCharges
 
 	// These are nil until AddMolecules.
-	Molecule *Field[int64]
-	Links    [3]*Field[int32] // a list each of bonds, angles and dihedrals
-	Special  *Field[int32]    // a zero-padded list of 4 × (a near particle's ID - this one's) + the bonds between
+	Molecule  *Field[int64]
+	Links     [3]*Field[int32] // a list each of bonds, angles and dihedrals
+	Impropers *Field[int32]    // a list like those
+	Special   *Field[int32]    // a zero-padded list of 4 × (a near particle's ID - this one's) + the bonds between
 
 	// SpecialPath is empty unless the box is so small that a near particle's nearest image may not be the bonded one.
 	// It then has the vector along the bonds for each entry of Special, as neighbor/filter.h reads it.
@@ -80,6 +81,7 @@ func (s *Store) AddMolecules() {
 	for k, name := range []string{"bonds", "angles", "dihedrals"} {
 		s.Links[k] = RegisterList(s, Owned).SaveAs(name)
 	}
+	s.Impropers = RegisterList(s, Owned).SaveAs("impropers")
 	s.Special, s.SpecialPath = RegisterList(s, Owned), RegisterList(s, Owned)
 }
 

@@ -154,7 +154,7 @@ func TestMistakesInDataFilesGetTheLineAndTheCause(t *testing.T) {
 		{"3 bonds", "2 bonds", `d:58: the Bonds section has more than the 2 lines`},
 		{"2 atom types", "3 atom types", `d:20: the Masses section ends after 2 lines`},
 		{"3 1 3 4", "3 1 3 9", `d:58: the bond names atom 9`},
-		{"1 angles", "1 angles\n2 impropers", `d:7: impropers are unsupported`},
+		{"1 angles", "1 angles\n2 impropers", `d:63: the file has no Impropers section`},
 		{"Masses", "Atom Type Labels\n1 C\n2 C\nMasses", `d:17: the label "C" already belongs to type 1`},
 		{"Masses", "Atom Type Labels\n1 C\n1 H\nMasses", `d:17: there is a second line for type 1`},
 		{"Masses", "Atom Type Labels\n1 C\n2 2H\nMasses", `d:17: "2H" cannot be a type label`},

@@ -23,10 +23,12 @@ const clusterData = `a cluster
 5 bonds
 3 angles
 2 dihedrals
+2 impropers
 2 atom types
 2 bond types
 2 angle types
 2 dihedral types
+2 improper types
 -9 9 xlo xhi
 -9 9 ylo yhi
 -9 9 zlo zhi
@@ -63,6 +65,11 @@ Dihedrals
 
 1 1 2 1 3 4
 2 2 1 3 4 5
+
+Impropers
+
+1 1 4 3 5 6
+2 2 3 1 2 4
 `
 
 const (
@@ -103,17 +110,37 @@ func TestEveryPotential(t *testing.T) {
 			t.Run(name, func(t *testing.T) {
 				style, coefficients, _ := strings.Cut(kind+"_style "+example, "\n")
 				c := newCluster(t)
-				c.run(clusterStyles, clusterSetUp, style, coefficients, clusterOutput, "run 0")
+				c.run(clusterStyles, clusterSetUp, style, coefficients, clusterOutput)
+				solver := c.chooseSolver()
 				if c.thermo("pe") == 0 {
 					idle = append(idle, name)
 				}
-				c.checkGradients()
-				c.checkFiles(style)
+				c.checkGradients(solver != "")
+				c.checkFiles(style, coefficients, solver)
 			})
 		}
 		if len(idle) > 1 {
 			t.Errorf("only one style may have no energy, but the examples of %q have none", idle)
 		}
+	}
+}
+
+// A dihedral's example cannot have a 1-4 weight, since that needs a pair style.
+func TestTheEndsOfCHARMMDihedrals(t *testing.T) {
+	t.Parallel()
+	for dihedral, pairs := range map[string]string{
+		"charmm": "lj/charmm/coul/charmm 4 5", "charmmfsw": "lj/charmmfsw/coul/long 2 5",
+	} {
+		t.Run(dihedral, func(t *testing.T) {
+			const coefficients = "pair_coeff 1 1 1 1 0.5 1.7\npair_coeff 2 2 1 0.5 2 2\n" +
+				"dihedral_coeff 1 1.4 2 60 1\ndihedral_coeff 2 0.3 3 0 0.5"
+			styles := "special_bonds charmm\npair_style " + pairs + "\ndihedral_style " + dihedral
+			c := newCluster(t)
+			c.run(clusterStyles, clusterSetUp, styles, coefficients, clusterOutput)
+			solver := c.chooseSolver()
+			c.checkGradients(solver != "")
+			c.checkFiles(styles, coefficients, solver)
+		})
 	}
 }
 
@@ -134,6 +161,17 @@ func newCluster(t *testing.T) cluster {
 func (c cluster) run(lines ...string) {
 	c.t.Helper()
 	testenv.Must(c.t, c.Run(strings.Join(lines, "\n")))
+}
+
+// chooseSolver does a first run, and returns the command that the potential needs for that, if any.
+func (c cluster) chooseSolver() (solver string) {
+	c.t.Helper()
+	if err := c.Run("run 0"); err != nil && strings.Contains(err.Error(), "kspace_style") {
+		solver = "kspace_style ewald 1e-10"
+		c.run("change_box all triclinic x final -4 4 y final -4 4 z final -4 4 units box") // for fewer waves
+	}
+	c.run(solver, "run 0")
+	return solver
 }
 
 func (c cluster) thermo(keyword string) float64 {
@@ -183,7 +221,23 @@ func (c cluster) descent(name string, change func(values []float64, h float64)) 
 	return drop / (2 * h)
 }
 
-func (c cluster) checkGradients() {
+// boxDescent is -dU/dh, where h strains the box of chooseSolver with its particles. It needs a symmetric virial.
+func (c cluster) boxDescent(axes [2]int) float64 {
+	const h = 1e-6
+	energy := func(h float64) float64 {
+		change := fmt.Sprintf("%c%c final %g", "xyz"[axes[0]], "xyz"[axes[1]], 8*h)
+		if axes[0] == axes[1] {
+			change = fmt.Sprintf("%c final -4 %g", "xyz"[axes[0]], 4+8*h)
+		}
+		c.run("change_box all "+change+" remap units box", "run 0 post no")
+		return c.thermo("pe")
+	}
+	drop := energy(-h) - energy(h)
+	energy(0)
+	return drop / (2 * h)
+}
+
+func (c cluster) checkGradients(feelsImages bool) {
 	got := c.results()
 	var forces, torques, virial []float64
 	for k := range c.array("x") {
@@ -196,6 +250,10 @@ func (c cluster) checkGradients() {
 		}))
 	}
 	for _, axes := range [][2]int{{0, 0}, {1, 1}, {2, 2}, {0, 1}, {0, 2}, {1, 2}} {
+		if feelsImages {
+			virial = append(virial, c.boxDescent(axes))
+			continue
+		}
 		virial = append(virial, c.descent("x", func(all []float64, h float64) {
 			for x := range slices.Chunk(all, 3) {
 				x[axes[1]] += h * x[axes[0]]
@@ -206,14 +264,17 @@ func (c cluster) checkGradients() {
 	c.compare("forces, torques and virial", got, slices.Concat(forces, torques, virial), 1e-5)
 }
 
-func (c cluster) checkFiles(style string) {
+func (c cluster) checkFiles(style, coefficients, solver string) {
 	c.run("run 0", "write_data written.data pair ij", "write_restart written.restart")
 	want := append(c.results(), c.thermo("pe"))
+	if !strings.Contains(style, "_style hybrid") { // the data files of other styles hold them
+		coefficients = ""
+	}
 	for what, commands := range map[string]string{
-		"after a data file":    clusterStyles + style + "\nread_data written.data",
+		"after a data file":    clusterStyles + style + "\nread_data written.data\n" + coefficients,
 		"after a restart file": "read_restart written.restart",
 	} {
-		c.run("clear", commands, clusterOutput, "run 0")
+		c.run("clear", commands, solver, clusterOutput, "run 0")
 		c.compare(what, append(c.results(), c.thermo("pe")), want, 1e-12)
 	}
 }

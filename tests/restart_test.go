@@ -130,7 +130,8 @@ print "b $(step)"`).run(t)
 // A released program wrote each file, and the numbers of its last step, from the script beside it.
 func TestRestartsOfEarlierReleases(t *testing.T) {
 	t.Parallel()
-	for _, name := range []string{"../testdata/restarts/version1", "../testdata/restarts/version1-rigid"} {
+	for _, name := range []string{"version1", "version1-rigid", "version2"} {
+		name = "../testdata/restarts/" + name
 		_, rest, _ := strings.Cut(read(t, name+".script"), "# After the file is read:\n")
 		j := script("read_restart state\n" + rest).with("--precision double")
 		j.files["state"] = read(t, name+".restart")
@@ -163,12 +164,13 @@ func TestDamagedRestarts(t *testing.T) {
 		{good + "\n", `checksum`},
 		{good[:end+9] + "?" + good[end+10:], `checksum`}, {strings.Replace(good, `"Step":`, `"Step":1`, 1), `checksum`},
 		{"LammpS RestartT\x00\x01\x00\x00\x00", `lmp -restart2data state`}, {melt, `not a restart file`},
-		{sealed(body[:16] + "\x02" + body[17:]), `format version 2`},
+		{sealed(body[:16] + "\x03" + body[17:]), `format version 3`},
 		{sealed(body[:26] + "\x01" + body[27:]), `header is too long`},
 		{forged(`"Count":`, `"Count":99999999`), `not those that the header describes`},
 		{forged(`"dielectric"`, `"print"`), `no part of a force field`},
 		{forged(`"Count":`, `"Labels":[["a","b","c"]],"Count":`), `more labels than types`},
 		{forged(`"Count":`, `"Labels":[["a b"]],"Count":`), `cannot be a type label`},
+		{forged(`"Count":`, `"ImproperLabels":["a"],"Count":`), `more labels than types`},
 		{forged(`"TypeMass":[0,`, `"TypeMass":[`), `particle \d+ has an ID, type`},
 		{forged(`"Width":3`, `"Width":-3`), `field is unknown`},
 	} {

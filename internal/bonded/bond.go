@@ -5,7 +5,7 @@ import "github.com/lmp-go/lmp-go/internal/script"
 func bondHarmonic() descriptor {
 	return descriptor{
 		name: "harmonic", parameters: "K R0", example: "100 1.1", help: "U = K (r − R₀)².",
-		resolve: func(v values) coefficients { return bondHarmonicCoefficients{k: v[0], length: v[1]} },
+		resolve: func(v values) terms { return terms{bondHarmonicCoefficients{k: v[0], length: v[1]}} },
 		rest:    func(v values) float64 { return v[1] },
 	}
 }
@@ -15,8 +15,8 @@ func bondFENE() descriptor {
 	return descriptor{
 		name: "fene", parameters: "K R0 EPSILON SIGMA", example: "30 1.5 1 1",
 		help: "U = −½ K R₀² ln(1 − r²/R₀²), plus Lennard-Jones that is cut and shifted at its minimum.",
-		resolve: func(v values) coefficients {
-			return bondFeneCoefficients{k: v[0], longest: v[1], epsilon: v[2], sigma: v[3]}
+		resolve: func(v values) terms {
+			return terms{bondFeneCoefficients{k: v[0], longest: v[1], epsilon: v[2], sigma: v[3]}}
 		},
 		rest: rest,
 		check: func(v values) {

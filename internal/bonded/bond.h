@@ -3,8 +3,7 @@
 typedef struct { real k, length; } bond_harmonic_Coefficients;
 
 BOND_KERNEL(bond_harmonic)
-  const real r = sqrt(r2), stretch = r - c->length;
-  energy = c->k * stretch * stretch, pull = r > 0 ? 2 * c->k * stretch / r : 0;
+  energy = spring(c->k, c->length, r2, &pull);
 END_BOND
 
 typedef struct { real k, longest, epsilon, sigma; } bond_fene_Coefficients;

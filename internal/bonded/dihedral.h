@@ -1,9 +1,14 @@
 #include "link.h"
 
-typedef struct { real k, sign, n; } dihedral_harmonic_Coefficients;
+// A type may have any number of these.
+typedef struct { real k, sign, n, shift; } dihedral_wave_Coefficients;
 
-DIHEDRAL_KERNEL(dihedral_harmonic)
-  energy = c->k + c->k * c->sign * cos(c->n * phi), slope = -c->k * c->sign * c->n * sin(c->n * phi);
+DIHEDRAL_KERNEL(dihedral_wave)
+  energy = 0, slope = 0;
+  for (int wave = 0; wave < count; wave++, c++) {
+    const real phase = c->n * phi - c->shift;
+    energy += c->k + c->k * c->sign * cos(phase), slope -= c->k * c->sign * c->n * sin(phase);
+  }
 END_DIHEDRAL
 
 typedef struct { real amplitude[5]; } dihedral_series_Coefficients;

@@ -2,6 +2,7 @@ package bonded
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/lmp-go/lmp-go/atom"
 	"github.com/lmp-go/lmp-go/gpuaccel"
@@ -12,25 +13,25 @@ import (
 
 // Forces are those of a system's links.
 type Forces struct {
-	Styles [3]*Style // by kind; nil for none
+	Styles [KindCount]*Style // nil for none
 	// Held has a bit for each of a particle's bonds, and then angles, that a constraint replaces. It
 	// is nil unless one acts in this run.
 	Held *atom.Field[[2]int32]
 
-	system  *system.System
-	kernels kernels
-	index   index
-	terms   [3]term
-	active  []*term
+	system   *system.System
+	kernels  kernels
+	index    index
+	partners [KindCount]kernel.Ints
+	passes   [KindCount][]pass // of this run
 }
 
-// term is one kind of link, on the device.
-type term struct {
-	Kind
-	evaluator string
-	table     kernel.Coords
-	partners  kernel.Ints
-	alarm     fix.Alarm
+// pass is a table on the device.
+type pass struct {
+	evaluator, complaint string
+	term                 system.Term
+	table, pairs         kernel.Coords
+	rows                 kernel.Ints
+	alarm                fix.Alarm
 }
 
 // Attach comes when a box is made, if its atom style has molecules.
@@ -38,59 +39,85 @@ func (f *Forces) Attach(s *system.System) {
 	m := &kernel.Memory{Device: s.Atoms.Device()}
 	f.system, f.index = s, index{first: m.Ints(), next: m.Ints(), missing: fix.NewAlarm(m)}
 	for _, k := range Kinds() {
-		f.terms[k] = term{Kind: k, table: m.Coords(), partners: m.Ints(), alarm: fix.NewAlarm(m)}
+		f.partners[k] = m.Ints()
 	}
 }
 
-// Fix must be the first of a run.
-func (f *Forces) Fix() fix.Fix {
+// Fix must be the first of a run. The memory is the run's.
+func (f *Forces) Fix(ends EndPairs, m *kernel.Memory) fix.Fix {
 	return fix.Fix{
-		Prepare: f.prepare, AfterRebuild: f.findPartners, AfterForces: f.addForces, Explain: f.explain,
+		Prepare:      func() { f.prepare(ends, m) },
+		AfterRebuild: f.findPartners, AfterForces: f.addForces, Explain: f.explain,
 		Traits: fix.Traits{InMinimization: true, Phase: gpuaccel.Bonds},
 	}
 }
 
-func (f *Forces) prepare() {
+func (f *Forces) prepare(ends EndPairs, m *kernel.Memory) {
 	s := f.system
-	f.active, f.Held, f.kernels = nil, nil, kernelsOn(s.Atoms.Device())
-	for k, style := range f.Styles {
-		if style == nil || style.resolve == nil || s.Links[k] == 0 {
+	f.passes, f.Held, f.kernels = [KindCount][]pass{}, nil, kernelsOn(s.Atoms.Device())
+	for _, k := range Kinds() {
+		if !f.Styles[k].hasForces() || s.Links[k] == 0 {
 			continue
 		}
-		t := &f.terms[k]
-		evaluator, table := style.table(s.LinkTypes[k])
-		t.evaluator, f.active = evaluator, append(f.active, t)
-		t.table.Set(table)
-		f.ReachBonds(t.Members() - 1)
+		for _, t := range f.Styles[k].tables(s.LinkTypes[k], ends) {
+			f.passes[k] = append(f.passes[k], upload(k, t, ends, m))
+		}
+		f.ReachBonds(k.Members() - 1) // an improper's members may be a chain too
 	}
 }
 
+func upload(k Kind, t *table, ends EndPairs, m *kernel.Memory) pass {
+	p := pass{
+		evaluator: t.evaluator, complaint: t.alarm, term: system.Bond + system.Term(k),
+		table: m.Coords(), alarm: fix.NewAlarm(m),
+	}
+	p.table.Set(t.reals)
+	if t.rows != nil {
+		p.rows = m.Ints()
+		p.rows.Set(t.rows)
+	}
+	if t.isPair {
+		p.term, p.pairs = system.Pair, m.Coords()
+		p.pairs.Set(ends.table())
+	}
+	return p
+}
+
 func (f *Forces) findPartners(step fix.Step) {
-	for _, t := range f.active {
-		f.find(step, f.system.Atoms.Links[t.Kind], t.Members()-1, true, t.partners)
+	for k := range KindCount {
+		if f.passes[k] != nil {
+			f.find(step, k.entries(f.system.Atoms), k.Members()-1, true, f.partners[k])
+		}
 	}
 }
 
 func (f *Forces) addForces(step fix.Step) {
-	a := f.system.Atoms
-	for _, t := range f.active {
-		p, entries := a.OnDevice(), a.Links[t.Kind]
-		link := linkArgs{
-			entries: kernel.IntsOf(entries), entriesEach: entries.Count() / t.Members(), partners: t.partners,
-			held: kernel.IntsOf(f.Held).When(t.Kind != Dihedral), table: t.table, alarm: t.alarm.At(step),
-			position: p.Position, scale: p.Scale, frame: p.Frame, id: p.ID, force: p.Force,
+	for k := range KindCount {
+		for _, each := range f.passes[k] {
+			f.launch(step, k, each)
 		}
-		if step.Tally {
-			link.tallies = f.system.AddToTally(system.Bond + system.Term(t.Kind))
-		}
-		f.kernels.forces(t.evaluator, a.Len(), link)
 	}
+}
+
+func (f *Forces) launch(step fix.Step, k Kind, each pass) {
+	a := f.system.Atoms
+	p, entries := a.OnDevice(), k.entries(a)
+	link := linkArgs{
+		entries: kernel.IntsOf(entries), entriesEach: entries.Count() / k.Members(), partners: f.partners[k],
+		held: kernel.IntsOf(f.Held).When(k <= Angle), table: each.table, rows: each.rows, alarm: each.alarm.At(step),
+		position: p.Position, scale: p.Scale, frame: p.Frame, id: p.ID, force: p.Force,
+		charge: p.Charge, pairs: each.pairs, types: a.Types(),
+	}
+	if step.Tally {
+		link.tallies = f.system.AddToTally(each.term)
+	}
+	f.kernels.forces(each.evaluator, a.Len(), link)
 }
 
 func (f *Forces) explain() error {
 	err := f.index.missing.Explain(f.system.Comm, missingPartner)
-	for _, t := range f.active {
-		err = errors.Join(err, t.alarm.Explain(f.system.Comm, f.Styles[t.Kind].alarm))
+	for _, each := range slices.Concat(f.passes[:]...) {
+		err = errors.Join(err, each.alarm.Explain(f.system.Comm, each.complaint))
 	}
 	return err
 }

@@ -27,6 +27,15 @@ import (
 //go:embed *.h
 var headers embed.FS
 
+// enum EndPair
+const (
+	pairRepulsion  = 0
+	pairAttraction = pairRepulsion + 1
+	pairShift      = pairAttraction + 1
+	pairCoulomb    = pairShift + 1
+	pairWidth      = pairCoulomb + 1
+)
+
 func kernelsProgram() gpuaccel.Program {
 	return gpuaccel.Program{
 		Name: "internal/bonded kernels",
@@ -48,12 +57,16 @@ type linkArgs struct {
 	partners    kernel.Ints
 	held        kernel.Ints
 	table       kernel.Coords
+	rows        kernel.Ints
 	position    kernel.PFloats
 	scale       kernel.Coords
 	frame       kernel.PFloats
 	id          kernel.Int64s
 	force       kernel.PFloats
 	tallies     kernel.PFloats
+	charge      kernel.Coords
+	pairs       kernel.Coords
+	types       int
 	alarm       kernel.Alarm
 }
 
@@ -71,6 +84,14 @@ type angleCosineCoefficients struct {
 }
 
 func (angleCosineCoefficients) evaluator() string { return "angle_cosine" }
+
+// ureyBradleyCoefficients is urey_bradley_Coefficients, with every real a float64.
+type ureyBradleyCoefficients struct {
+	k      float64
+	length float64
+}
+
+func (ureyBradleyCoefficients) evaluator() string { return "urey_bradley" }
 
 // bondHarmonicCoefficients is bond_harmonic_Coefficients, with every real a float64.
 type bondHarmonicCoefficients struct {
@@ -90,14 +111,15 @@ type bondFeneCoefficients struct {
 
 func (bondFeneCoefficients) evaluator() string { return "bond_fene" }
 
-// dihedralHarmonicCoefficients is dihedral_harmonic_Coefficients, with every real a float64.
-type dihedralHarmonicCoefficients struct {
-	k    float64
-	sign float64
-	n    float64
+// dihedralWaveCoefficients is dihedral_wave_Coefficients, with every real a float64.
+type dihedralWaveCoefficients struct {
+	k     float64
+	sign  float64
+	n     float64
+	shift float64
 }
 
-func (dihedralHarmonicCoefficients) evaluator() string { return "dihedral_harmonic" }
+func (dihedralWaveCoefficients) evaluator() string { return "dihedral_wave" }
 
 // dihedralSeriesCoefficients is dihedral_series_Coefficients, with every real a float64.
 type dihedralSeriesCoefficients struct {
@@ -105,6 +127,32 @@ type dihedralSeriesCoefficients struct {
 }
 
 func (dihedralSeriesCoefficients) evaluator() string { return "dihedral_series" }
+
+// endPairCoefficients is end_pair_Coefficients, with every real a float64.
+type endPairCoefficients struct {
+	weight  float64
+	shifted float64
+}
+
+func (endPairCoefficients) evaluator() string { return "end_pair" }
+
+// improperHarmonicCoefficients is improper_harmonic_Coefficients, with every real a float64.
+type improperHarmonicCoefficients struct {
+	k     float64
+	angle float64
+}
+
+func (improperHarmonicCoefficients) evaluator() string { return "improper_harmonic" }
+
+// inversionCoefficients is inversion_Coefficients, with every real a float64.
+type inversionCoefficients struct {
+	constantPart float64
+	linear       float64
+	square       float64
+	turns        float64
+}
+
+func (inversionCoefficients) evaluator() string { return "inversion" }
 
 // kernels launches each for the indices from begin to n.
 type kernels struct {
@@ -118,8 +166,9 @@ func (k_ kernels) from(begin int) kernels { return kernels{k_.module, begin} }
 
 func (k_ kernels) forces(evaluator string, n_ int, link linkArgs) {
 	k_.module.Kernel(evaluator+"_forces").LaunchRange(k_.begin, n_, link.entries.Buffer, link.entriesEach,
-		link.partners.Buffer, link.held.Buffer, link.table.Buffer, link.position.Buffer, link.scale.Buffer,
-		link.frame.Buffer, link.id.Buffer, link.force.Buffer, link.tallies.Buffer, link.alarm.Alarm.Buffer,
+		link.partners.Buffer, link.held.Buffer, link.table.Buffer, link.rows.Buffer, link.position.Buffer,
+		link.scale.Buffer, link.frame.Buffer, link.id.Buffer, link.force.Buffer, link.tallies.Buffer,
+		link.charge.Buffer, link.pairs.Buffer, link.types, link.alarm.Alarm.Buffer,
 		link.alarm.Status.Status.Buffer, link.alarm.Status.Moment)
 }
 

@@ -4,4 +4,6 @@
 #include "angle.h"
 #include "bond.h"
 #include "dihedral.h"
+#include "end_pair.h"
+#include "improper.h"
 #include "partners.h"

@@ -1,4 +1,4 @@
-// Bonds, angles and dihedrals. Each particle works out every link that it is in, and keeps its own
+// Bonds, angles, dihedrals and impropers. Each particle works out every link that it is in, and keeps its own
 // force and an equal share of the energy and virial, so nothing is sent back.
 #pragma once
 #include "alarm.h"
@@ -10,12 +10,13 @@
 #define LINK_TYPE(head) (((head) & 0xffffff) - 1)
 #define LINK_ROLE(head) ((head) >> 24)
 
-// `table` has a style's Coefficients for each type. `held` has a bit for each of a particle's bonds, and then
-// angles, that a constraint replaces.
+// `table` has an evaluator's Coefficients: one for each type, or else those from rows[type] up to rows[type + 1].
+// `held` has a bit for each of a particle's bonds, and then angles, that a constraint replaces.
+// `charge`, `pairs` and `types` are for end_pair.h.
 #define LINK_PARAMETERS                                                                                         \
-  IN(int, entries) VAL(int, entries_each) IN(int, partners) IN(int, held) IN(coord, table)                      \
+  IN(int, entries) VAL(int, entries_each) IN(int, partners) IN(int, held) IN(coord, table) IN(int, rows)        \
   IN(Packed, position) IN(coord, scale) IN(pfloat, frame) IN(int64, id) OUT(pfloat, force) OUT(pfloat, tallies) \
-  ALARM_PARAMETERS
+  IN(coord, charge) IN(coord, pairs) VAL(int, types) ALARM_PARAMETERS
 
 INLINE vec3 apart(Packed to, Packed from, GLOBAL const coord *scale, GLOBAL const pfloat *frame) {
   const vec3 d = packed_displacement(to, from, scale);
@@ -26,9 +27,18 @@ INLINE vec3 apart(Packed to, Packed from, GLOBAL const coord *scale, GLOBAL cons
 #endif
 }
 
-// The body sees the link's coefficients `c` and the vectors `b` from each member to the next. It
-// sets `energy`, and the forces `f` on the members.
-#define LINK_KERNEL(style, MEMBERS)                                                                \
+// Returns the energy of a harmonic spring, and sets dU/dr over r.
+INLINE real spring(real k, real length, real r2, real *pull) {
+  const real r = sqrt(r2), stretch = r - length;
+  *pull = r > 0 ? 2 * k * stretch / r : 0;
+  return k * stretch * stretch;
+}
+
+#define MEMBER(m) ((m) == role ? i : partners[e * (members - 1) + (m) - ((m) > role)])
+
+// The body sees the link's `count` coefficients `c`, and the vectors `b` from each member to the next.
+// It adds the force on the member `role` to `total`.
+#define ENTRY_KERNEL(style, MEMBERS)                                                               \
   KERNEL(style##_forces, LINK_PARAMETERS)                                                          \
   RETURN_IF_HALTED();                                                                              \
   FOR_EACH(i) {                                                                                    \
@@ -36,29 +46,36 @@ INLINE vec3 apart(Packed to, Packed from, GLOBAL const coord *scale, GLOBAL cons
     vec3 total = zero3();                                                                          \
     for (int k = 0; k < entries_each; k++) {                                                       \
       const int64 e = (int64)i * entries_each + k;                                                 \
-      const int head = entries[e * MEMBERS], role = LINK_ROLE(head);                               \
+      const int head = entries[e * MEMBERS], role = LINK_ROLE(head), type = LINK_TYPE(head);       \
       if (!head) break;                                                                            \
       if (held && k < 32 && held[2 * i + MEMBERS - 2] >> k & 1) continue;                          \
-      GLOBAL const style##_Coefficients *c = (GLOBAL const style##_Coefficients *)table + LINK_TYPE(head); \
+      const int row = rows ? rows[type] : type, count = rows ? rows[type + 1] - row : 1;           \
+      if (!count) continue;                                                                        \
+      GLOBAL const style##_Coefficients *c = (GLOBAL const style##_Coefficients *)table + row;     \
       Packed at[MEMBERS];                                                                          \
-      vec3 b[MEMBERS - 1], f[MEMBERS];                                                             \
-      real energy;                                                                                 \
-      UNROLL for (int m = 0; m < MEMBERS; m++)                                                     \
-        at[m] = position[m == role ? i : partners[e * (MEMBERS - 1) + m - (m > role)]];            \
+      vec3 b[MEMBERS - 1];                                                                         \
+      UNROLL for (int m = 0; m < MEMBERS; m++) at[m] = position[MEMBER(m)];                        \
       UNROLL for (int m = 1; m < MEMBERS; m++) b[m - 1] = apart(at[m], at[m - 1], scale, frame);
-
-#define END_LINKS                                                                                  \
-      vec3 arm = zero3();                                                                          \
-      UNROLL for (int m = 0; m < members; m++) {                                                   \
-        if (m == role) total = add3(total, f[m]);                                                  \
-        if (m > 0) arm = add3(arm, b[m - 1]);                                                      \
-        if (tallies) add_tally(tallies, i, m ? 0 : energy / members, scale3(R(1.0) / members, arm), f[m]); \
-      }                                                                                            \
+#define END_ENTRIES                                                                                \
     }                                                                                              \
     STORE3(force, i, add3(LOAD3(force, i), total));                                                \
     if (!isfinite(total.x + total.y + total.z)) HALT(FORCE_NOT_FINITE);                            \
   }                                                                                                \
   END_KERNEL
+
+// The body sets `energy`, and the forces `f` on all members.
+#define LINK_KERNEL(style, MEMBERS) \
+  ENTRY_KERNEL(style, MEMBERS)      \
+    vec3 f[MEMBERS];                \
+    real energy;
+#define END_LINKS                                                                                        \
+    vec3 arm = zero3();                                                                                  \
+    UNROLL for (int m = 0; m < members; m++) {                                                           \
+      if (m == role) total = add3(total, f[m]);                                                          \
+      if (m > 0) arm = add3(arm, b[m - 1]);                                                              \
+      if (tallies) add_tally(tallies, i, m ? 0 : energy / members, scale3(R(1.0) / members, arm), f[m]); \
+    }                                                                                                    \
+  END_ENTRIES
 
 // The body sees `r2`, and sets `energy` and `pull`, which is dU/dr over r.
 #define BOND_KERNEL(style)            \

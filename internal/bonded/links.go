@@ -1,4 +1,4 @@
-// Package bonded has the bonds, angles and dihedrals of molecules, and their forces.
+// Package bonded has the bonds, angles, dihedrals and impropers of molecules, and their forces.
 //
 // Every member of a link holds an entry for it: a head, with the type and the member's place, and
 // the other members' IDs less its own. So links follow particles through sorting, migration,
@@ -17,23 +17,33 @@ import (
 // Kind is a kind of link.
 type Kind int
 
-// The kinds, in the order of the store's Links.
+// The kinds, in the order of the system's Links.
 const (
 	Bond Kind = iota
 	Angle
 	Dihedral
+	Improper
+	KindCount
 )
 
 // Kinds lists them.
-func Kinds() []Kind { return []Kind{Bond, Angle, Dihedral} }
+func Kinds() []Kind { return []Kind{Bond, Angle, Dihedral, Improper} }
 
-func (k Kind) String() string { return [...]string{"bond", "angle", "dihedral"}[k] }
+func (k Kind) String() string { return k.TypeKind().String() }
 
 // TypeKind names its types.
 func (k Kind) TypeKind() system.TypeKind { return system.BondType + system.TypeKind(k) }
 
 // Members is the number of particles in a link.
-func (k Kind) Members() int { return int(k) + 2 }
+func (k Kind) Members() int { return min(int(k)+2, 4) }
+
+// entries are nil unless the store has molecules.
+func (k Kind) entries(a *atom.Store) *atom.Field[int32] {
+	if k == Improper {
+		return a.Impropers
+	}
+	return a.Links[k]
+}
 
 // Limits that keep entries within 32 bits, and particles' records small.
 const (
@@ -42,7 +52,7 @@ const (
 	mostEntries = 256 // of one kind, for one particle
 )
 
-// Link is a bond, an angle or a dihedral. IDs beyond its members are zero.
+// Link is a bond, an angle, a dihedral or an improper. IDs beyond its members are zero.
 type Link struct {
 	Type int32
 	IDs  [4]int64
@@ -89,7 +99,7 @@ func Add(s *system.System, k Kind, memberships []Membership) error {
 	if err := s.Comm.Agree(err); err != nil {
 		return err
 	}
-	field := a.Links[k]
+	field := k.entries(a)
 	field.Resize(max(field.Count(), width*int(s.Comm.Largest(int64(most)))))
 	words := field.Edit()
 	for _, m := range memberships {
@@ -108,8 +118,8 @@ func Add(s *system.System, k Kind, memberships []Membership) error {
 // Of yields an owned particle's entries, with their places in its list.
 func Of(a *atom.Store, k Kind, row int) iter.Seq2[int, Membership] {
 	return func(yield func(int, Membership) bool) {
-		width, each := k.Members(), a.Links[k].Count()
-		words, id := a.Links[k].Read()[row*each:(row+1)*each], a.ID.Read()[row]
+		width, each := k.Members(), k.entries(a).Count()
+		words, id := k.entries(a).Read()[row*each:(row+1)*each], a.ID.Read()[row]
 		for slot := 0; slot*width < each && words[slot*width] != 0; slot++ {
 			head, others := words[slot*width], words[slot*width+1:]
 			m := Membership{Link: Link{Type: head & 0xffffff}, Row: int32(row), Role: head >> 24}
@@ -129,7 +139,10 @@ func Of(a *atom.Store, k Kind, row int) iter.Seq2[int, Membership] {
 // All yields every entry on this rank.
 func All(a *atom.Store, k Kind) iter.Seq[Membership] {
 	return func(yield func(Membership) bool) {
-		for row := 0; a.Links[k] != nil && row < a.Len(); row++ {
+		if field := k.entries(a); field == nil || field.Count() == 0 {
+			return
+		}
+		for row := range a.Len() {
 			for _, m := range Of(a, k, row) {
 				if !yield(m) {
 					return
@@ -163,7 +176,7 @@ func Recount(s *system.System) {
 }
 
 // Whole returns this rank's entries of each kind, but for those that name a particle that is gone. It is collective.
-func Whole(s *system.System) (whole [3][]Membership) {
+func Whole(s *system.System) (whole [KindCount][]Membership) {
 	if s.Atoms.Molecule == nil {
 		return whole
 	}
@@ -184,7 +197,7 @@ func Whole(s *system.System) (whole [3][]Membership) {
 func DropBroken(s *system.System) error {
 	for k, kept := range Whole(s) {
 		k := Kind(k)
-		s.Atoms.Links[k].Resize(0)
+		k.entries(s.Atoms).Resize(0)
 		if err := Add(s, k, kept); err != nil {
 			return err
 		}
@@ -194,22 +207,23 @@ func DropBroken(s *system.System) error {
 
 // CheckEntries fails for entries that Add could not have made, as a malformed file may hold.
 func CheckEntries(s *system.System) error {
-	for k, field := range s.Atoms.Links {
+	for _, k := range Kinds() {
+		field := k.entries(s.Atoms)
 		if field == nil {
 			continue
 		}
-		width := Kind(k).Members()
+		width := k.Members()
 		if field.Count()%width != 0 || s.LinkTypes[k] < 0 || s.LinkTypes[k] > MostTypes {
-			return fmt.Errorf("its %ss have the wrong size", Kind(k))
+			return fmt.Errorf("its %ss have the wrong size", k)
 		}
 		for entry := range slices.Chunk(field.Read(), width) {
 			linkType, role := int(entry[0]&0xffffff), int(entry[0]>>24)
 			if role < 0 || role >= width || linkType > s.LinkTypes[k] || linkType == 0 && role != 0 {
-				return fmt.Errorf("one of its %ss is out of range", Kind(k))
+				return fmt.Errorf("one of its %ss is out of range", k)
 			}
 		}
-		for m := range All(s.Atoms, Kind(k)) {
-			if err := m.Check(Kind(k)); err != nil {
+		for m := range All(s.Atoms, k) {
+			if err := m.Check(k); err != nil {
 				return err
 			}
 		}

@@ -2,136 +2,148 @@ package bonded
 
 import (
 	"fmt"
-	"reflect"
-	"strings"
+	"maps"
+	"slices"
 
+	"github.com/lmp-go/lmp-go/internal/lookup"
 	"github.com/lmp-go/lmp-go/internal/script"
 )
 
-// descriptors lists every style of a kind.
-func descriptors(k Kind) []descriptor {
-	return [][]descriptor{
-		Bond:     {bondFENE(), bondHarmonic(), zero("[R0]", "1", 1)},
-		Angle:    {angleCosine(), angleHarmonic(), zero("[THETA0]", "110", degree)},
-		Dihedral: {dihedralHarmonic(), dihedralOPLS(), zero("", "", 0)},
-	}[k]
-}
+const hybrid, none = "hybrid", "none"
 
-// descriptor is the one description of a style. Its evaluator is in the header beside it, as link.h describes.
-type descriptor struct {
-	name, help string
-	parameters string // of its coeff command; those in brackets may be left out
-	example    string // values for them
-
-	resolve func(values) coefficients // nil for a style with no force
-	rest    func(values) float64      // of a bond or an angle; see Rest
-
-	// These may be left out.
-	check   func(values)         // refuses
-	longest func(values) float64 // about the most that a bond stretches to, if that is not 1.25 × rest
-	alarm   string               // why the evaluator raises one, as in fix.Alarm.Explain
-}
-
-// values are a type's, as the script gave them.
-type values = []float64
-
-// coefficients is a struct that is generated from an evaluator's header.
-type coefficients interface{ evaluator() string }
-
-func zero(parameters, example string, unit float64) descriptor {
-	return descriptor{
-		name: "zero", parameters: parameters, example: example,
-		rest: func(v values) float64 { return v[0] * unit },
-		help: "No force. With 'nocoeff', the coefficients are skipped.",
-	}
-}
-
-// Manuals describes a kind's styles. Each example goes on to set the coefficients.
-func Manuals(k Kind) (manuals []script.Manual) {
-	for _, d := range descriptors(k) {
-		m := script.Manual{
-			Syntax:  d.name,
-			Help:    d.help + "\n\n'" + strings.TrimSpace(k.String()+"_coeff TYPES "+d.parameters) + "'.",
-			Example: strings.TrimSpace(d.name + "\n" + k.String() + "_coeff * " + d.example),
-		}
-		if d.resolve == nil {
-			m.Syntax += " [nocoeff]"
-		}
-		manuals = append(manuals, m)
-	}
-	return manuals
-}
-
-// Style is a bond_style, angle_style or dihedral_style, with its coefficients.
+// Style is a bond_style, angle_style, dihedral_style or improper_style, with its coefficients.
 type Style struct {
-	descriptor
-	Coefficients map[int][]float64 // by type
+	name  string
+	kind  Kind
+	parts []*part // one, unless it is a hybrid
+	types map[int]setting
+}
 
-	kind    Kind
+// part is a style that types can have.
+type part struct {
+	descriptor
 	noCoeff bool
 }
 
-// Name is the one that scripts use.
-func (s *Style) Name() string { return s.name }
+// setting is what a coeff command gave a type.
+type setting struct {
+	*part
+	values values
+}
 
-func (s *Style) set(linkType int, words []string) {
-	if s.noCoeff {
+func names(k Kind) (list []string) {
+	for _, m := range Manuals(k) {
+		list = append(list, script.Names(m.Syntax)[0])
+	}
+	return list
+}
+
+// readStyle takes the words after the name.
+func readStyle(k Kind, name string, a lookup.Args) *Style {
+	s := &Style{name: name, kind: k, types: map[int]setting{}}
+	if name != hybrid {
+		s.addPart(name, a)
+	}
+	for name == hybrid && (a.More() || s.parts == nil) {
+		s.addPart(a.StyleName(), a)
+	}
+	return s
+}
+
+func (s *Style) addPart(name string, a lookup.Args) {
+	all := descriptors(s.kind)
+	at := slices.IndexFunc(all, func(d descriptor) bool { return d.name == name })
+	switch {
+	case name == hybrid || name == none:
+		script.Refuse("a hybrid style cannot list %s", name)
+	case at < 0:
+		script.Check(script.LackedStyle(s.kind.String(), name, names(s.kind)))
+	case slices.Contains(s.partNames(), name):
+		script.Refuse("a hybrid style cannot list %s twice", name)
+	}
+	noCoeff := all[at].resolve == nil && a.Accept("nocoeff")
+	s.parts = append(s.parts, &part{all[at], noCoeff})
+}
+
+func (s *Style) partNames() (list []string) {
+	for _, p := range s.parts {
+		list = append(list, p.name)
+	}
+	return list
+}
+
+// read takes the words of a coeff command that follow the types.
+func (s *Style) read(a lookup.Args) setting {
+	p := s.parts[0]
+	if s.name == hybrid {
+		choices := append(s.partNames(), none)
+		parts := append(slices.Clone(s.parts), &part{descriptor{name: none}, true})
+		p = parts[a.Over(a.StyleName()).Index(choices...)]
+	}
+	words := a.Until()
+	if p.noCoeff {
 		words = nil
 	}
-	v, most := (&script.Args{Words: words}).Floats(), len(strings.Fields(s.parameters))
-	if len(v) > most || len(v) < most-strings.Count(s.parameters, "[") {
-		script.Refuse("%s_style %s takes %d coefficients: %s", s.kind, s.name, most, s.parameters)
+	return setting{p, p.read(s.kind, words)}
+}
+
+// Commands would set up the style again; there are none for nil. Files hold their text, so it must not change.
+func (s *Style) Commands() (commands [][]string) {
+	if s == nil {
+		return nil
 	}
-	if s.check != nil {
-		s.check(v)
+	ifHybrid := func(words ...string) []string {
+		if s.name != hybrid {
+			return nil
+		}
+		return words
 	}
-	s.Coefficients[linkType] = v
+	commands = append(commands, script.Spell(s.kind.String()+"_style", s.name, ifHybrid(s.partNames()...)))
+	for _, t := range slices.Sorted(maps.Keys(s.types)) {
+		given := s.types[t]
+		commands = append(commands, script.Spell(s.kind.String()+"_coeff", t, ifHybrid(given.name), given.values))
+	}
+	return commands
 }
 
 // Rest is the length, or the angle in radians, that a constraint on a type holds.
 func (s *Style) Rest(k Kind, linkType int) (float64, error) {
-	if s == nil || len(s.Coefficients[linkType]) == 0 {
+	if s == nil || len(s.types[linkType].values) == 0 {
 		return 0, fmt.Errorf("%s_coeff %d is not set, so that type has no rest value", k, linkType)
 	}
-	return s.rest(s.Coefficients[linkType]), nil
+	given := s.types[linkType]
+	return given.rest(given.values), nil
 }
 
-// table has the evaluator's Coefficients for each type.
-func (s *Style) table(types int) (evaluator string, table []float64) {
+func (s *Style) hasForces() bool {
+	return s != nil && slices.ContainsFunc(s.parts, func(p *part) bool { return p.resolve != nil })
+}
+
+func (s *Style) checkComplete(types int) {
+	used := map[*part]bool{}
 	for t := 1; t <= types; t++ {
-		v, set := s.Coefficients[t]
-		if !set {
+		given, isSet := s.types[t]
+		if !isSet {
 			script.Refuse("%s_coeff %d is not set", s.kind, t)
 		}
-		c := s.resolve(v)
-		evaluator, table = c.evaluator(), appendReals(table, reflect.ValueOf(c))
+		used[given.part] = true
 	}
-	return evaluator, table
-}
-
-// appendReals takes a struct of reals and arrays of them.
-func appendReals(table []float64, c reflect.Value) []float64 {
-	for _, field := range c.Fields() {
-		if field.CanFloat() {
-			table = append(table, field.Float())
-			continue
-		}
-		for _, element := range field.Seq2() {
-			table = append(table, element.Float())
+	for _, p := range s.parts {
+		if !used[p] {
+			script.Refuse("the hybrid style lists %s, but no %s_coeff uses it", p.name, s.kind)
 		}
 	}
-	return table
 }
 
 func (s *Style) longestBond() (longest float64) {
 	if s == nil {
 		return 0
 	}
-	for _, v := range s.Coefficients {
-		if s.longest != nil {
-			longest = max(longest, s.longest(v))
-		} else if len(v) > 0 {
-			longest = max(longest, 1.25*s.rest(v))
+	for _, given := range s.types {
+		if given.longest != nil {
+			longest = max(longest, given.longest(given.values))
+		} else if len(given.values) > 0 {
+			longest = max(longest, 1.25*given.rest(given.values))
 		}
 	}
 	return longest

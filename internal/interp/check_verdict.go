@@ -20,7 +20,7 @@ type verdicts struct {
 
 func isFoundation(command string) bool {
 	return regexp.MustCompile(`^(read_|create_|units|lattice|mass|set|include|dimension|boundary|change_box|` +
-		`replicate|(atom|pair|bond|angle|dihedral)_(style|coeff))`).MatchString(command)
+		`replicate|(atom|pair|bond|angle|dihedral|improper)_(style|coeff))`).MatchString(command)
 }
 
 // judge reports a failure, unless an earlier one or a skipped run may be its cause.

@@ -17,10 +17,12 @@ const sandboxData = `two chains
 6 bonds
 4 angles
 2 dihedrals
+2 impropers
 2 atom types
 2 bond types
 2 angle types
 2 dihedral types
+2 improper types
 0 8 xlo xhi
 0 8 ylo yhi
 0 8 zlo zhi
@@ -58,11 +60,11 @@ run 0
 func writeSandbox(t *testing.T) {
 	t.Chdir(t.TempDir())
 	text := sandboxData + "\nMasses\n\n1 1\n2 1\n"
-	for _, title := range []string{"Atoms", "Ellipsoids", "Bonds", "Angles", "Dihedrals"} {
+	for _, title := range []string{"Atoms", "Ellipsoids", "Bonds", "Angles", "Dihedrals", "Impropers"} {
 		text += "\n" + title + "\n\n"
 		for k := range 8 {
 			id, chain, place := k+1, k/4+1, k%4
-			switch members := map[string]int{"Bonds": 2, "Angles": 3, "Dihedrals": 4}[title]; {
+			switch members := map[string]int{"Bonds": 2, "Angles": 3, "Dihedrals": 4, "Impropers": 4}[title]; {
 			case title == "Atoms":
 				text += fmt.Sprintln(id, 1+k%2, 2+0.8*float64(place), 3+0.6*float64(k%2),
 					float64(2*chain)+0.1*float64(place/3), 1, 1, chain, 0.1*float64(1-2*(k%2)))
@@ -80,8 +82,9 @@ func TestEveryManualIsWholeAndItsExampleRuns(t *testing.T) {
 	// What an example needs before or after the sandbox, where that does not do.
 	before := map[string]string{"fix wall/reflect": "boundary f f f\n"}
 	after := map[string]string{
-		"bond_coeff": "bond_style fene", "angle_coeff": "angle_style cosine",
-		"dihedral_coeff": "dihedral_style harmonic", "fix rigid": "unfix move\nset group all shape 0 0 0",
+		"bond_coeff": "bond_style fene", "angle_coeff": "angle_style charmm",
+		"dihedral_coeff": "dihedral_style charmm", "improper_coeff": "improper_style cvff",
+		"fix rigid":     "unfix move\nset group all shape 0 0 0",
 		"create_box":    "clear\nregion slab block 0 1 0 1 0 1",
 		"fix vsite":     "group inner id 2\nset group all type 1\nset group inner type 2",
 		"fix enforce2d": "clear\ndimension 2\nregion slab block 0 1 0 1 -1 1\ncreate_box 1 slab\nmass 1 1",

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/lmp-go/lmp-go/internal/bonded"
 	"github.com/lmp-go/lmp-go/internal/engine"
 	"github.com/lmp-go/lmp-go/internal/engine/system"
 	"github.com/lmp-go/lmp-go/internal/fix/vsite"
@@ -74,7 +75,8 @@ func (s *Session) plan(memory *kernel.Memory) engine.Plan {
 		Settings: s.settings, Potential: potential, ExcludedTypes: s.pairs.Excluded.Types, Resume: s.resume,
 	}
 	if s.hasMolecules() {
-		plan.Fixes = append(plan.Fixes, s.links.Fix())
+		ends := bonded.EndPairs{OneFour: potential.OneFour, Special: s.pairs.Special}
+		plan.Fixes = append(plan.Fixes, s.links.Fix(ends, memory))
 	}
 	longRange := s.pairs.Solver.Start(s.System, potential, s.Log, memory)
 	if potential.Water != nil {

@@ -119,12 +119,11 @@ func (s *Scope) boxKeyword(word string) (Global, bool) {
 }
 
 func (s *Scope) particleKeyword(word string) (Global, bool) {
-	none := func() int64 { return 0 }
 	linked := func(kind int) func() int64 { return func() int64 { return s.System.Links[kind] } }
 	g, ok := map[string]Global{
 		"atoms": count("Atoms", func() int64 { return s.System.Count }),
 		"bonds": count("Bonds", linked(0)), "angles": count("Angles", linked(1)),
-		"dihedrals": count("Diheds", linked(2)), "impropers": count("Impros", none),
+		"dihedrals": count("Diheds", linked(2)), "impropers": count("Impros", linked(3)),
 		"density": known("Density", func() float64 {
 			return s.everything().sum("mass") / s.System.Box.Volume() * s.System.Units.MassToDensity
 		}),

@@ -22,7 +22,7 @@ func createBoxCommand(host Host) lookup.Command {
 		Help: "Makes the box around a region, for up to 2000 types, and opens the device. A prism makes it triclinic.",
 		Run: func(a lookup.Args) {
 			types, r := a.IntWithin(1, MostTypes), presentRegion(a)
-			var linkTypes [3]int
+			var linkTypes [bonded.KindCount]int
 			a.Keywords(LinkReaders(a.Args, "", &linkTypes))
 			if !r.Bounded {
 				script.Refuse("the region has no bounds")
@@ -45,7 +45,7 @@ func LinkKeywords(prefix string) (keywords script.Keywords) {
 }
 
 // LinkReaders go with LinkKeywords.
-func LinkReaders(a *script.Args, prefix string, types *[3]int) script.Readers {
+func LinkReaders(a *script.Args, prefix string, types *[bonded.KindCount]int) script.Readers {
 	readers := script.Readers{}
 	for k, keyword := range LinkKeywords(prefix) {
 		read := func() { a.AtLeast(0) }

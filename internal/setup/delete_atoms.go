@@ -19,7 +19,7 @@ func deleteAtomsCommand() lookup.Command {
 particles than LAMMPS. On any number of ranks, the new IDs are those of LAMMPS on one rank before its first run.`,
 		Keywords: script.Keywords{
 			{"compress yes|no", "yes", "numbers the particles anew; molecular systems keep their IDs"},
-			{"bond yes|no", "no", "also deletes their bonds, angles and dihedrals"},
+			{"bond yes|no", "no", "also deletes their bonds, angles, dihedrals and impropers"},
 			{"mol yes|no", "no", "deletes whole molecules"},
 		},
 	}

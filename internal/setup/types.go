@@ -32,7 +32,8 @@ func setMass(a lookup.Args) {
 
 func labelmapCommand() lookup.Command {
 	return lookup.Command{
-		Syntax: "labelmap atom|bond|angle|dihedral TYPE LABEL [TYPE LABEL]...|clear", Example: "atom 1 C 2 H",
+		Syntax:  "labelmap atom|bond|angle|dihedral|improper TYPE LABEL [TYPE LABEL]...|clear",
+		Example: "atom 1 C 2 H",
 		Help: `Names types, as the Type Labels sections of a data file do. A label can then stand for its number in
 commands and data files, but not in formulas.`,
 		Run: labelTypes,
@@ -40,8 +41,8 @@ commands and data files, but not in formulas.`,
 }
 
 func labelTypes(a lookup.Args) {
-	kind := system.TypeKind(a.Index("atom", "bond", "angle", "dihedral", "clear"))
-	if kind > system.DihedralType {
+	kind := system.TypeKind(a.Index("atom", "bond", "angle", "dihedral", "improper", "clear"))
+	if kind > system.ImproperType {
 		a.End()
 		clear(a.System.Labels[:])
 		return

@@ -14,12 +14,17 @@ const (
 	BondType
 	AngleType
 	DihedralType
+	ImproperType
 )
 
 // TypeKinds lists them.
-func TypeKinds() []TypeKind { return []TypeKind{AtomType, BondType, AngleType, DihedralType} }
+func TypeKinds() []TypeKind {
+	return []TypeKind{AtomType, BondType, AngleType, DihedralType, ImproperType}
+}
 
-func (k TypeKind) String() string { return [...]string{"atom", "bond", "angle", "dihedral"}[k] }
+func (k TypeKind) String() string {
+	return [...]string{"atom", "bond", "angle", "dihedral", "improper"}[k]
+}
 
 // Types is the number of types of a kind.
 func (s *System) Types(k TypeKind) int {

@@ -27,7 +27,7 @@ type System struct {
 	Style   AtomStyle
 	Atoms   *atom.Store
 	Count   int64    // particles on all ranks
-	Links   [3]int64 // bonds, angles and dihedrals on all ranks
+	Links   [4]int64 // bonds, angles, dihedrals and impropers on all ranks
 	Groups  Groups
 	Clock   *Clock
 	Tally   Tally
@@ -36,8 +36,8 @@ type System struct {
 
 	Properties []Property // those that the particles have
 
-	LinkTypes [3]int
-	Labels    [4]Labels // by TypeKind
+	LinkTypes [4]int
+	Labels    [5]Labels // by TypeKind
 	// Specials is 1 + the most bonds between pairs in the store's Special, or zero if that is stale.
 	Specials int
 	// LongestBond is as it was when the store's Special was filled.

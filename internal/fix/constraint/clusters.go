@@ -53,9 +53,7 @@ func (f *shake) refresh() {
 	s := f.System
 	state := fmt.Sprint(s.Count, s.Links, s.TypeMass)
 	for _, style := range f.links.Styles[:bonded.Dihedral] {
-		if style != nil {
-			state += fmt.Sprint(style.Name(), style.Coefficients)
-		}
+		state += fmt.Sprint(style.Commands())
 	}
 	if state == f.survey.of {
 		return

@@ -15,9 +15,8 @@ type header struct {
 	geom.Box          // its bounds and tilt
 	atoms, ellipsoids int64
 	types             int
-	links             [3]int64
-	linkTypes         [3]int
-	improperTypes     int64
+	links             [bonded.KindCount]int64
+	linkTypes         [bonded.KindCount]int
 	turn              geom.Quat // about Lo, from the file's axes to the box's
 }
 
@@ -34,8 +33,8 @@ func (r *reader) readHeader(mostTypes int) header {
 	types := func(most int64) int64 { return r.integer(0, "the number of types", 0, most) }
 	for r.advance(); r.atValues(); r.advance() {
 		after := func(numbers int) string { return strings.Join(r.words[min(numbers, len(r.words)):], " ") }
-		link := slices.Index([]string{"bonds", "angles", "dihedrals"}, after(1))
-		linkType := slices.Index([]string{"bond types", "angle types", "dihedral types"}, after(1))
+		link := linkNamed(after(1), "s")
+		linkType := linkNamed(after(1), " types")
 		axis := slices.Index([]string{"xlo xhi", "ylo yhi", "zlo zhi"}, after(2))
 		edge := slices.Index([]string{"avec", "bvec", "cvec", "abc origin"}, after(3))
 		switch text := after(1); {
@@ -45,16 +44,10 @@ func (r *reader) readHeader(mostTypes int) header {
 			h.ellipsoids = count()
 		case link >= 0:
 			h.links[link] = count()
-		case text == "impropers":
-			if count() > 0 {
-				script.Refuse("impropers are unsupported")
-			}
 		case text == "atom types":
 			h.types = int(types(int64(mostTypes)))
 		case linkType >= 0:
 			h.linkTypes[linkType] = int(types(bonded.MostTypes))
-		case text == "improper types":
-			h.improperTypes = types(mostLines)
 		case axis >= 0:
 			h.Lo[axis], h.Hi[axis], hasBounds = r.float(0), r.float(1), true
 			if h.Lo[axis] >= h.Hi[axis] {

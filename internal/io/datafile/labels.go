@@ -55,7 +55,8 @@ func (b *body) typeAt(k system.TypeKind, at int) int {
 	if startsWithLetter(word) {
 		script.Refuse("no %s type has the label %.40q", k, word)
 	}
-	t := int(b.integer(at, [...]string{"type", "bond type", "angle type", "dihedral type"}[k], 1, int64(n.count)))
+	what := [...]string{"type", "bond type", "angle type", "dihedral type", "improper type"}[k]
+	t := int(b.integer(at, what, 1, int64(n.count)))
 	if n.merged != nil {
 		return n.merged[t-1]
 	}

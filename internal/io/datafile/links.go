@@ -1,12 +1,14 @@
 package datafile
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/lmp-go/lmp-go/internal/bonded"
 	"github.com/lmp-go/lmp-go/internal/compute/peratom"
 	"github.com/lmp-go/lmp-go/internal/engine/system"
 	"github.com/lmp-go/lmp-go/internal/io/output"
+	"github.com/lmp-go/lmp-go/internal/lookup"
 	"github.com/lmp-go/lmp-go/internal/script"
 	"github.com/lmp-go/lmp-go/internal/setup/build"
 )
@@ -14,13 +16,19 @@ import (
 // linkTitle is a kind of link as section titles spell it.
 func linkTitle(k bonded.Kind) string { return capitalized(k.String()) }
 
+// linkNamed returns the kind whose name and a suffix make up the text, or -1.
+func linkNamed(text, suffix string) int {
+	return slices.IndexFunc(bonded.Kinds(), func(k bonded.Kind) bool { return text == k.String()+suffix })
+}
+
 func capitalized(word string) string { return strings.ToUpper(word[:1]) + word[1:] }
 
 func (b *body) linkCoefficients(k bonded.Kind) {
 	style := b.style()
 	b.byType(k.TypeKind(), 1, func(t, _ int) {
 		if !b.noCoefficients {
-			script.Check(b.forces.SetFromFile(k, style, t, b.words[1:]))
+			words := &script.Args{Words: b.words[1:], Manual: script.Manual{Syntax: "TYPE STYLE ARGS"}}
+			script.Check(b.forces.SetFromFile(k, style, t, lookup.Args{Args: words, Scope: b.scope}))
 		}
 	})
 }

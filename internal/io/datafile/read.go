@@ -2,6 +2,7 @@ package datafile
 
 import (
 	"maps"
+	"slices"
 
 	"github.com/lmp-go/lmp-go/geom"
 	"github.com/lmp-go/lmp-go/internal/bonded"
@@ -17,9 +18,9 @@ func (c commands) readCommand() lookup.Command {
 	return lookup.Command{
 		Syntax: "read_data FILE [KEYWORD VALUES]...", When: lookup.AnyTime, Run: c.read,
 		Example: "melt.data add append shift 0 0 0.5",
-		Help: `Sections: Atoms, Velocities, Ellipsoids, Bonds, Angles, Dihedrals, Masses, Type Labels, and the Coeffs of
-pairs and links. The file may end in '.gz' or '.zst'. A box given by 'avec', 'bvec', 'cvec' and 'abc origin' is turned
-about its origin, with its particles, until 'avec' lies along x and 'bvec' in the xy plane.`,
+		Help: `Sections: Atoms, Velocities, Ellipsoids, Bonds, Angles, Dihedrals, Impropers, Masses, Type Labels, and
+the Coeffs of pairs and links. The file may end in '.gz' or '.zst'. A box given by 'avec', 'bvec', 'cvec' and
+'abc origin' is turned about its origin, with its particles, until 'avec' lies along x and 'bvec' in the xy plane.`,
 		Keywords: append(script.Keywords{
 			{"add append|merge|OFFSET [MOLOFFSET]", "",
 				"adds to the present box: with IDs after the largest, as they are, or with offsets"},
@@ -37,7 +38,7 @@ type options struct {
 	add, group               string
 	idOffset, moleculeOffset int64
 	typeOffset, extraTypes   int
-	linkOffsets, extraLinks  [3]int // of types
+	linkOffsets, extraLinks  [bonded.KindCount]int // of types
 	shift                    geom.Vec3
 	noCoefficients           bool
 }
@@ -60,7 +61,6 @@ func readOptions(a lookup.Args, style system.AtomStyle) (o options) {
 			for k := range o.linkOffsets {
 				o.linkOffsets[k] = a.IntWithin(0, bonded.MostTypes)
 			}
-			a.AtLeast(0)
 		},
 		"shift":            func() { o.shift = a.Vector() },
 		"group":            func() { o.group = a.Word() },
@@ -93,7 +93,7 @@ func (c commands) read(a lookup.Args) {
 	b.read()
 	s.Changed()
 	if s.Box.Shrinks() {
-		if b.add == "" && b.header.links != [3]int64{} { // LAMMPS sets the margins again as it reads links
+		if b.add == "" && slices.Max(b.header.links[:]) > 0 { // LAMMPS sets the margins again as it reads links
 			s.Box = s.Box.Created()
 		}
 		build.ShrinkWrap(s)
@@ -131,6 +131,13 @@ func (b *body) fitBox() {
 	}
 }
 
+// skipsImproperTypes reports whether the file lists types that it does not use and the box has no room for.
+// Tools write those of a whole force field.
+func (b *body) skipsImproperTypes() bool {
+	const k = bonded.Improper
+	return b.header.links[k] == 0 && b.header.linkTypes[k]+b.linkOffsets[k] > b.system.LinkTypes[k]
+}
+
 // checkRoom refuses what the header announces, if the system cannot hold it.
 func (b *body) checkRoom() {
 	s, h := b.system, b.header
@@ -141,7 +148,8 @@ func (b *body) checkRoom() {
 		if h.links[k] > 0 && s.Atoms.Molecule == nil {
 			script.Refuse("%s has %ss, which need an atom style with molecules", b.path, k)
 		}
-		if needed := h.linkTypes[k] + b.linkOffsets[k]; h.linkTypes[k] > 0 && needed > s.LinkTypes[k] {
+		needed := h.linkTypes[k] + b.linkOffsets[k]
+		if h.linkTypes[k] > 0 && needed > s.LinkTypes[k] && (k != bonded.Improper || !b.skipsImproperTypes()) {
 			script.Refuse("%s needs %d %s types, but the box has %d; reserve them with extra/%[3]s/types",
 				b.path, needed, k, s.LinkTypes[k])
 		}

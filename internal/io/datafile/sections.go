@@ -26,8 +26,8 @@ type body struct {
 	older   map[int64]bool // the IDs that fall to this rank, of particles from before the file, wherever those are
 	flagged map[int]int    // the line of each particle whose Ellipsoids entry is still to come
 	seen    map[string]bool
-	types   [4]numbering // by kind
-	links   [3][]bonded.Membership
+	types   [1 + bonded.KindCount]numbering // by system.TypeKind
+	links   [bonded.KindCount][]bonded.Membership
 
 	places        []int64 // of the new particles, among the lines under Atoms
 	lines, lastID int64
@@ -88,8 +88,6 @@ func (b *body) readSections() {
 		"Masses":        func() { b.byType(system.AtomType, 1, b.mass) },
 		"Pair Coeffs":   func() { b.pairCoefficients(1) },
 		"PairIJ Coeffs": func() { b.pairCoefficients(2) },
-		// These are of no use, since a file with any improper is refused.
-		"Improper Type Labels": func() { b.section(b.header.improperTypes, func() {}) },
 	}
 	for _, k := range system.TypeKinds() {
 		sections[labelTitle(k)] = func() { b.readLabels(k) }
@@ -97,6 +95,10 @@ func (b *body) readSections() {
 	for _, k := range bonded.Kinds() {
 		sections[linkTitle(k)+"s"] = func() { b.afterAtoms(b.header.links[k], func() { b.link(k) }) }
 		sections[linkTitle(k)+" Coeffs"] = func() { b.linkCoefficients(k) }
+	}
+	if b.skipsImproperTypes() {
+		skip := func() { b.section(int64(b.header.linkTypes[bonded.Improper]), func() {}) }
+		sections["Improper Type Labels"], sections["Improper Coeffs"] = skip, skip
 	}
 	for len(b.words) > 0 {
 		title := strings.Join(b.words, " ")
@@ -137,9 +139,10 @@ func (b *body) byType(k system.TypeKind, columns int, read func(i, j int)) {
 	if columns == 2 {
 		lines = lines * (lines + 1) / 2
 	}
-	b.isLabel = func() bool { // a title ends in a word, and such a line in a number
-		return len(b.words) > 1 && !startsWithLetter(b.words[len(b.words)-1]) ||
-			len(b.words) == 1 && b.system.Labels[k].Find(b.words[0]) != 0
+	b.isLabel = func() bool { // a title ends in a capitalized word, and such a line in a number or a style
+		last, isKnown := b.words[len(b.words)-1], b.system.Labels[k].Find(b.words[0]) != 0
+		return len(b.words) > 1 && !startsWithLetter(last) ||
+			isKnown && (len(b.words) == 1 || last != capitalized(last))
 	}
 	defer func() { b.isLabel = nil }()
 	b.section(lines, func() {

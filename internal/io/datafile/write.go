@@ -50,14 +50,15 @@ func (c commands) write(a lookup.Args) {
 	c.host.Settle()
 	broken := writeFile(s, path, byType)
 	if broken > 0 {
-		a.Log.Warn("%s leaves out %d bonds, angles or dihedrals of atoms that were lost or deleted", path, broken)
+		a.Log.Warn("%s leaves out %d bonds, angles, dihedrals or impropers of atoms that were lost or deleted",
+			path, broken)
 	}
 }
 
 // writeFile is collective. It returns how many links it left out, since they name particles that are gone.
 func writeFile(s *system.System, path, byType string) (broken int64) {
-	var links [3]*output.Table
-	var linkCounts [3]int64
+	var links [bonded.KindCount]*output.Table
+	var linkCounts [bonded.KindCount]int64
 	for k, entries := range bonded.Whole(s) {
 		links[k] = linkTable(s, bonded.Kind(k), entries)
 		linkCounts[k] = s.Comm.Total(len(links[k].Rows))
@@ -92,7 +93,7 @@ func writeFile(s *system.System, path, byType string) (broken int64) {
 	return broken
 }
 
-func headerText(s *system.System, ellipsoids int64, links [3]int64) string {
+func headerText(s *system.System, ellipsoids int64, links [bonded.KindCount]int64) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "LAMMPS data file via lmp-go write_data, timestep = %d, units = %s\n\n",
 		s.Clock.Step, s.Units.Name)

@@ -9,13 +9,16 @@ import (
 	"github.com/lmp-go/lmp-go/atom"
 	"github.com/lmp-go/lmp-go/geom"
 	"github.com/lmp-go/lmp-go/gpuaccel"
+	"github.com/lmp-go/lmp-go/internal/bonded"
 	"github.com/lmp-go/lmp-go/internal/engine/system"
 	"github.com/lmp-go/lmp-go/internal/script"
 )
 
 const (
-	magic   = "lmp-go restart\r\n"
-	version = 1
+	magic = "lmp-go restart\r\n"
+
+	// A file has the first version that holds it. A reader of version 1 would drop impropers without a word.
+	firstVersion, improperVersion, lastVersion = 1, 2, 2
 
 	prefixSize  = len(magic) + 4 + 8 // with the version, and the length of the header
 	mostHeader  = 1 << 30
@@ -42,6 +45,17 @@ type Header struct {
 	Labels      [4][]string
 	Count       int64
 	Fields      []Field
+
+	Impropers      int64    `json:",omitempty"`
+	ImproperTypes  int      `json:",omitempty"`
+	ImproperLabels []string `json:",omitempty"`
+}
+
+func (h *Header) version() uint32 {
+	if h.Impropers > 0 {
+		return improperVersion
+	}
+	return firstVersion
 }
 
 // Settings are the part of a header that the system does not hold.
@@ -101,11 +115,13 @@ func describe(s *system.System, settings Settings) Header {
 	h := Header{Settings: settings, Units: s.Units.Name, Dimension: b.Dimension, Triclinic: b.Triclinic,
 		Box: system.ShapeOf(b), BoxRates: s.BoxRates, CreatedBox: createdCorners(*b),
 		Step: c.Step, Ticks: c.Ticks, Time: c.Time(), Dt: c.Dt, Groups: *s.Groups.Names(), TypeMass: s.TypeMass,
-		Links: s.Links, LinkTypes: s.LinkTypes, Count: s.Comm.Total(s.Atoms.Len())}
+		Links: [3]int64(s.Links[:]), LinkTypes: [3]int(s.LinkTypes[:]), Count: s.Comm.Total(s.Atoms.Len()),
+		Impropers: s.Links[bonded.Improper], ImproperTypes: s.LinkTypes[bonded.Improper],
+		ImproperLabels: s.Labels[system.ImproperType].Names()}
 	for axis, faces := range b.Faces {
 		h.Boundary[axis] = string(faces[:])
 	}
-	for k := range s.Labels {
+	for k := range h.Labels {
 		h.Labels[k] = s.Labels[k].Names()
 	}
 	for _, f := range savedFields(s.Atoms) {
@@ -133,15 +149,17 @@ func (h *Header) apply(s *system.System) {
 	s.Box.Lo, s.Box.Hi = h.CreatedBox[0], h.CreatedBox[1]
 	s.Box = s.Box.Created()
 	h.Box.Apply(&s.Box)
-	s.BoxRates, s.LinkTypes, *s.Groups.Names() = h.BoxRates, h.LinkTypes, h.Groups
+	s.BoxRates, *s.Groups.Names() = h.BoxRates, h.Groups
+	copy(s.LinkTypes[:], append(h.LinkTypes[:], h.ImproperTypes))
 	copy(s.TypeMass, h.TypeMass)
 	s.Clock.Step, s.Clock.Ticks, s.Clock.Dt = h.Step, h.Ticks, h.Dt
 	s.Clock.SetTime(h.Time)
+	labels := append(h.Labels[:], h.ImproperLabels)
 	for _, k := range system.TypeKinds() {
-		if len(h.Labels[k]) > s.Types(k) {
+		if len(labels[k]) > s.Types(k) {
 			script.Refuse("it has more labels than types")
 		}
-		for t, label := range h.Labels[k] {
+		for t, label := range labels[k] {
 			if label != "" {
 				script.Check(s.Labels[k].Set(t+1, label))
 			}
@@ -162,7 +180,8 @@ func (h *Header) check(particleBytes int64) {
 	switch lengths := h.CreatedBox[1].Sub(h.CreatedBox[0]); {
 	case !names["id"] || !names["x"] || record > mostRecord, particleBytes%record != 0, particleBytes/record != h.Count:
 		script.Refuse("the particles are not those that the header describes")
-	case len(h.TypeMass) == 0 || slices.Min(h.TypeMass) < 0 || slices.Min(h.Links[:]) < 0 || h.GhostCutoff < 0:
+	case len(h.TypeMass) == 0 || slices.Min(h.TypeMass) < 0 || h.GhostCutoff < 0,
+		min(slices.Min(h.Links[:]), h.Impropers) < 0:
 		script.Refuse("a mass, count or cutoff is out of range")
 	case min(h.Step, h.Ticks) < 0 || max(h.Step, h.Ticks) > 1<<53 || h.Dt < 0:
 		script.Refuse("the clock is out of range")

@@ -85,8 +85,9 @@ func verify(disk *files.Disk, path string) (size int64) {
 func (f *File) readHeader(size int64) {
 	prefix := make([]byte, prefixSize)
 	script.Must(io.ReadFull(f.source, prefix))
-	if v := binary.LittleEndian.Uint32(prefix[len(magic):]); v != version {
-		script.Refuse("it has format version %d, and this lmp-go reads only version %d", v, version)
+	if v := binary.LittleEndian.Uint32(prefix[len(magic):]); v < firstVersion || v > lastVersion {
+		script.Refuse("it has format version %d, and this lmp-go reads only versions %d to %d",
+			v, firstVersion, lastVersion)
 	}
 	length := int64(binary.LittleEndian.Uint64(prefix[len(magic)+4:]))
 	size -= int64(prefixSize)

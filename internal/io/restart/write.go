@@ -36,7 +36,7 @@ func Write(s *system.System, path string, settings Settings) {
 	sum := sha256.New()
 	put := func(data []byte) { _, _ = io.MultiWriter(sum, file).Write(data) }
 	if file != nil {
-		put(binary.LittleEndian.AppendUint32([]byte(magic), version))
+		put(binary.LittleEndian.AppendUint32([]byte(magic), h.version()))
 		put(binary.LittleEndian.AppendUint64(nil, uint64(len(header))))
 		put(header)
 	}
