@@ -4,7 +4,7 @@ package atom
 
 /*
 #cgo CFLAGS: -I${SRCDIR}/../internal/kernel/dialect
-#cgo CFLAGS: -O3
+#cgo CFLAGS: -O3 -g0
 #cgo LDFLAGS: -lm
 #include "host_unit.h"
 extern const HostUnit atom_mixed, atom_double, atom_single;

@@ -29,7 +29,7 @@ func energies(input string) (start, later, tolerance float64) {
 		"gb": {-0.19785693, 3.3365157, 1e-4}, "rods": {-1.7239216, 1.3736782, 1e-4},
 		"solvent": {-3.5714961, -1.2738293, 1e-4}, "lj": {-6.7733681, -4.6223613, 5e-3},
 		"droplet": {-6.4866915, -4.3344243, 1e-4}, "polymer": {0.45773106, 22.47244, 0.05},
-		"water": {-0.67857992, -0.67996756, 1e-4},
+		"water": {-0.67857992, -0.67996756, 1e-4}, "pppm": {-3.200927, -2.577131, 5e-3},
 	}[input]
 	return e[0], e[1], e[2]
 }
@@ -97,7 +97,8 @@ func gpuTrials() []trial {
 		study.becoming("averages and rdf", "fix 2 all ave/time 10 10 100 c_thermo_temp c_thermo_press\n"+
 			"compute g all rdf 100\nfix 3 all ave/time 100 1 100 c_g[*] mode vector"),
 		study.becoming("nematic", "compute s all nematic\nfix 2 all ave/time 100 1 100 c_s"),
-		gpu("molecules", "polymer", 5), gpu("molecules", "water", 8))
+		gpu("molecules", "polymer", 5), gpu("molecules", "water", 8),
+		gpu("mesh", "pppm", 3), gpu("mesh", "pppm", 8), gpu("mesh", "pppm", 8).with("-var accuracy 1e-4"))
 	gb, lj := gpu("dump", "gb", 6), gpu("dump", "lj", 64)
 	gb.Steps, lj.Steps = 3000, 5000
 	const quats = "compute q all property/atom quatw quati quatj quatk\n"
@@ -107,7 +108,7 @@ func gpuTrials() []trial {
 
 func cpuTrials() (trials []trial) {
 	for _, t := range []trial{host("cpu", "gb", 1, 100), host("cpu", "lj", 20, 200),
-		host("cpu", "rods", 1, 100), host("cpu", "solvent", 2, 100)} {
+		host("cpu", "rods", 1, 100), host("cpu", "solvent", 2, 100), host("cpu", "pppm", 3, 100)} {
 		double := t
 		double.Flags += " --precision double"
 		trials = append(trials, t, double)

@@ -88,7 +88,8 @@ func numbers(words []string) (values []float64) {
 
 // checkEnergies compares steps 0 and 100 with LAMMPS's. After that the trajectories part, and TotEng
 // leaves out rotation, so the timed steps need only stay near. The energy of water is what is left of
-// terms a hundred times as large, so float32 gives it fewer digits.
+// terms a hundred times as large, so float32 gives it fewer digits. That on a mesh is compared with the converged
+// sum, from which the mesh's own error parts it.
 func checkEnergies(input, log string) error {
 	const step, pair, total = 0, 2, 4
 	var rows [][]float64
@@ -102,7 +103,7 @@ func checkEnergies(input, log string) error {
 	}
 	start, later, tolerance := energies(input)
 	first, second, end := rows[0][pair], rows[1][total], rows[len(rows)-1][total]
-	rounding := max(1e-5, -1e-5*start, map[string]float64{"water": 1e-4}[input])
+	rounding := max(1e-5, -1e-5*start, map[string]float64{"water": 1e-4, "pppm": 3e-3}[input])
 	if !(math.Abs(first-start) < rounding && math.Abs(second-later) < tolerance && math.Abs(end-later) < 0.2) {
 		return fmt.Errorf("wrong energies: %g, %g and %g, for %g, %g and about the same",
 			first, second, end, start, later)

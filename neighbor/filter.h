@@ -25,7 +25,7 @@ KERNEL(filter_rows, IN(int, slice_start) OUT(int, entries) OUT(int, counts) VAL(
   RETURN_IF_HALTED();
   FOR_EACH(t) {
     const int i = t / lanes;
-    int count = counts[t], widest_gap = 0;
+    int count = counts[t], marked = 0, widest_gap = 0;
     for (int s = 0; s < specials; s++) {
       const int gap = special[(int64)i * specials + s] >> 2;
       widest_gap = gap > widest_gap ? gap : -gap > widest_gap ? -gap : widest_gap;
@@ -63,7 +63,9 @@ KERNEL(filter_rows, IN(int, slice_start) OUT(int, entries) OUT(int, counts) VAL(
         ENTRY(count) = i;
         k--;
       } else if (mark >> bonds & 1) {
-        ENTRY(k) = j | bonds << 29;
+        ENTRY(k) = ENTRY(marked);
+        ENTRY(marked) = j | bonds << 29;
+        marked++;
       }
     }
     counts[t] = count;

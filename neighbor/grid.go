@@ -32,13 +32,21 @@ type grid struct {
 	gridArgs
 }
 
-// cellsPerRadius is finer along x, where cells cost nothing to visit.
-func cellsPerRadius() geom.Vec3 { return geom.Vec3{4, 1, 1} }
+// cellsPerRadius is finer along x, where cells cost nothing to visit. With hundreds of neighbors each,
+// particles gain more from fewer candidates than they lose by more runs.
+func cellsPerRadius(space Space, radius float64, particles int) geom.Vec3 {
+	const crowded = 60 // in a cube of the radius
+	l := space.Hi.Sub(space.Lo).Scale(1 / radius)
+	if float64(particles) > crowded*max(l[0], 1)*max(l[1], 1)*max(l[2], 1) {
+		return geom.Vec3{8, 2, 2}
+	}
+	return geom.Vec3{4, 1, 1}
+}
 
 func newGrid(space Space, radius float64, particles int) grid {
 	const mostCells = 1 << 30
-	g := grid{origin: space.Lo, period: space.Hi.Sub(space.Lo)}
-	for axis, perRadius := range cellsPerRadius() {
+	g, fineness := grid{origin: space.Lo, period: space.Hi.Sub(space.Lo)}, cellsPerRadius(space, radius, particles)
+	for axis, perRadius := range fineness {
 		if !space.Wraps[axis] {
 			g.period[axis] += 1.1 * radius // so that nothing is near across the seam
 		}
@@ -48,8 +56,8 @@ func newGrid(space Space, radius float64, particles int) grid {
 	folds := [3]int{1, 1, 1}
 	for float64(g.stored[0])*float64(g.stored[1])*float64(g.stored[2]) > float64(particles+4096) {
 		longest := 0
-		for axis, perRadius := range cellsPerRadius() {
-			if float64(g.stored[axis])/perRadius > float64(g.stored[longest])/cellsPerRadius()[longest] {
+		for axis, perRadius := range fineness {
+			if float64(g.stored[axis])/perRadius > float64(g.stored[longest])/fineness[longest] {
 				longest = axis
 			}
 		}

@@ -5,7 +5,7 @@ package neighbor
 /*
 #cgo CFLAGS: -I${SRCDIR}/../atom
 #cgo CFLAGS: -I${SRCDIR}/../internal/kernel/dialect
-#cgo CFLAGS: -O3
+#cgo CFLAGS: -O3 -g0
 #cgo LDFLAGS: -lm
 #include "host_unit.h"
 extern const HostUnit neighbor_mixed, neighbor_double, neighbor_single,

@@ -4,7 +4,7 @@
 // slice, stored as tiles of four entries a row, so that a warp reads one tile with one load. On the
 // host a slice is one row. Either way a slice is as wide as the types in it need, and a row is
 // padded with the particle's own index. An index is below 2^29. The bits above it are 1, 2 or 3 for
-// a 1-2, 1-3 or 1-4 pair, in a list that marks those.
+// a 1-2, 1-3 or 1-4 pair, in a list that marks those. They come first in their row.
 #pragma once
 
 #if ON_HOST
@@ -46,6 +46,17 @@ INLINE Row open_row(GLOBAL const int *starts, GLOBAL const int *entries, GLOBAL 
 #define SHORTEST_ROW(row)                                                                                \
   (near_counts && near_counts[row] >= 0 ? open_row(slice_start, near_entries, near_counts, row, near_share) \
                                         : open_row(slice_start, entries, counts, row, WHOLE_SHARE))
+
+// Splits off the first tiles or vectors of a row, which have all its marks.
+#ifdef PAIR_ARITHMETIC
+#define MARKED_STRIDE (ON_HOST ? WIDTH : TILE_WIDTH)
+INLINE Row take_marked(Row *row) {
+  Row marked = {row->entries, 0};
+  for (; row->count > 0 && row->entries[0] >> INDEX_BITS; row->entries += MARKED_STRIDE * SLICE_ROWS)
+    marked.count += MARKED_STRIDE, row->count -= MARKED_STRIDE;
+  return marked;
+}
+#endif
 
 // The body sees `const int *j`, as packed.h describes.
 #if ON_HOST

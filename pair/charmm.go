@@ -14,7 +14,7 @@ const (
 
 func charmmCoulombCharmm() Descriptor {
 	d := charmm("lj/charmm/coul/charmm", 0)
-	d.help = `Lennard-Jones and Coulomb's law, each times CHARMM's switch, which falls from 1 at 'INNER' to 0 at 'OUTER'.
+	d.help = `Lennard-Jones and Coulomb's law, each times CHARMM's switch, which falls to 0 from 'INNER' to 'OUTER'.
 As in LAMMPS, the force between charges is Coulomb's times the switch, which is not the slope of their energy.`
 	d.example[0] = "1.5 2.5 3.5 4"
 	d.settings = withRepeats(length.named("inner", "outer"), "coulomb_inner", "coulomb_outer")

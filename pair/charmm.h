@@ -21,10 +21,8 @@ enum Charmm {
   CHARMM_FIT = CHARMM_TWELFTH + 2
 };
 
-typedef struct { real value, slope; } Radial; // the slope is the derivative over r
-
 // S = u² (3 - 2 u), where u falls linearly in r², from 1 at the inner cutoff to 0 at the outer one.
-INLINE Radial charmm_fade(real r2, GLOBAL const pfloat *fade) {
+INLINE Radial charmm_fade(real r2, const pfloat *fade) {
   const real line = (fade[0] - r2) * fade[1], u = choose(line < 1, choose(line > 0, line, 0), 1);
   const Radial s = {u * u * (3 - 2 * u), 12 * fade[1] * u * (u - 1)};
   return s;
@@ -39,14 +37,14 @@ INLINE Interaction energy_switched(Pair pair, const charmm_Coefficients *c) {
 
 // x², with x = (outer / r)^m, as Steinbach and Brooks (1994) switch its force: k[0] (x - 1)² between the cutoffs,
 // and x² - k[1] within. The slope is still to be multiplied by -2 m / r².
-INLINE Radial switched_power(real x, mask between, GLOBAL const pfloat *k) {
+INLINE Radial switched_power(real x, mask between, const pfloat *k) {
   const real base = choose(between, x - 1, x), scaled = choose(between, k[0] * base, base);
   const Radial out = {scaled * base - choose(between, 0, k[1]), scaled * x};
   return out;
 }
 
 INLINE Interaction force_switched(Pair pair, const charmm_Coefficients *c) {
-  GLOBAL const pfloat *all = pair.shared;
+  const pfloat *all = pair.shared;
   const mask between = pair.r2 >= all[CHARMM_INNER2];
   const real inv_r = choose(pair.inside, inv_sqrt(pair.r2), 0), ratio = all[CHARMM_OUTER] * inv_r;
   const real x = ratio * ratio * ratio, s2 = c->sigma2 * all[CHARMM_INV_OUTER2], s6 = s2 * s2 * s2;

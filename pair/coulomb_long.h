@@ -11,12 +11,14 @@ typedef struct {
 } coulomb_long_Coefficients;
 
 INLINE Interaction coulomb_long_evaluate(Pair pair, const coulomb_long_Coefficients *c, int options) {
-  Interaction out = screened_coulomb(pair, c->strength, options);
+  const real inv_r = inv_sqrt(pair.r2);
+  const Radial coulomb = radial_screened(pair, inv_r, c->strength, options);
+  Radial lj = {splat(0), splat(0)};
   if (options & LONG_WITH_LJ) {
     pair.inside = pair.distinct & (pair.r2 < c->lj_cutoff2) & (pair.weight != 0);
-    const Interaction lj = lennard_jones(pair, c->sigma2, c->epsilon4, c->offset);
-    out.force = add3(out.force, lj.force), out.energy = lj.energy;
+    lj = radial_lennard_jones(pair, choose(pair.inside, inv_r * inv_r, 0), c->sigma2, c->epsilon4, c->offset);
   }
+  const Interaction out = {scale3(coulomb.slope + lj.slope, pair.r), lj.value, coulomb.value};
   return out;
 }
 

@@ -15,12 +15,14 @@
 #include "packed.h"
 #include "rows.h"
 #include "tally.h"
+#include "lookups.h"
 
 // Options. The bits from STYLE_OPTIONS up belong to the style.
 #define TALLY 1
 #define MANY_TYPES 2
 #define ADD_TO_FORCES 4
 #define MARKED_LIST 8
+#define CHARGES_BY_TYPE 16 // `charge` has one for each type
 #define STYLE_OPTIONS 8
 
 typedef struct {
@@ -29,13 +31,15 @@ typedef struct {
   mask distinct, inside;       // a row is padded with the particle itself, which is neither
   real weight, coulomb_weight; // of special_bonds
   real charges;                // q_i q_j, for a CHARGED style
-  GLOBAL const pfloat *shared; // what the style has for all pairs of types
+  const pfloat *shared;        // what the style has for all pairs of types
 } Pair;
 
 typedef struct {
   vec3 force; // on i
   real energy, coulomb;
 } Interaction;
+
+typedef struct { real value, slope; } Radial; // the slope is the derivative over r
 
 // Everything that the loop over one row reads.
 typedef struct {

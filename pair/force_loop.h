@@ -6,7 +6,6 @@
 #define CHARGED 0
 #endif
 #define OWN(name) JOIN(STYLE, name)
-#define USUAL (CHARGED ? MANY_TYPES | MARKED_LIST : TALLY)
 #define RECORDS ((int)(sizeof(OWN(Coefficients)) / sizeof(real) + 3) / 4)
 
 typedef union {
@@ -17,42 +16,53 @@ typedef union {
 INLINE void OWN(sum_row)(const PairInputs *in, int i, Row row, const int options, real sums[SUM_COUNT]) {
   const Packed own = in->position[i];
   const int own_type = options & MANY_TYPES ? (int)own.w : 0;
-  GLOBAL const pfloat4 *own_table = in->table + own_type * in->types * RECORDS;
+  const int own_records = own_type * in->types * RECORDS;
   OWN(Loaded) c;
-  UNROLL for (int k = 0; k < RECORDS; k++) splat_record(own_table[own_type * RECORDS + k], c.records[k]);
+  UNROLL for (int k = 0; k < RECORDS; k++) splat_record(in->table[own_records + own_type * RECORDS + k], c.records[k]);
 #if ORIENTED
   real q[4];
   splat_record(in->orientation[i], q);
   OWN(Self) self = OWN(prepare)(q, &c.named, options);
 #endif
 
+  LOAD_SHARED(shared, in->weights + 8);
+  const int few_types = options & MANY_TYPES && FITS_IN_LANES(in->types);
+  OWN(Loaded) by_type = c;
+  if (few_types) {
+    UNROLL for (int k = 0; k < RECORDS; k++)
+      spread_records(in->table + own_records + k, RECORDS, in->types, by_type.records[k]);
+  }
+
 #if CHARGED
-  const real charge = splat(in->charge[i]);
-  sums[COULOMB] = c.named.self_energy * charge * charge * (R(2.0) / (WIDTH * LANES));
+  const int typed = options & CHARGES_BY_TYPE;
+  const real charge = splat(in->charge[typed ? own_type : i]);
+  const real type_charges = typed && few_types ? look_up(in->charge, first_lanes(in->types)) : charge;
+  if (!(options & MARKED_LIST)) sums[COULOMB] += c.named.self_energy * charge * charge * (R(2.0) / (WIDTH * LANES));
 #endif
   FOR_EACH_NEIGHBOR(row, entry)
     Pair pair;
     const int *j = entry;
     union { ints vector; int lanes[WIDTH]; } index;
-    pair.weight = pair.coulomb_weight = splat(1), pair.shared = in->weights + 8;
+    pair.weight = pair.coulomb_weight = splat(1), pair.shared = shared;
     if (options & MARKED_LIST) {
       const ints mark = load_ints(entry) >> INDEX_BITS;
       index.vector = load_ints(entry) & INDEX_MASK, j = index.lanes;
-      if (any_lane(widen_mask(mark != 0))) {
-        pair.weight = look_up(in->weights, mark);
-        if (CHARGED) pair.coulomb_weight = look_up(in->weights + 4, mark);
-      }
+      pair.weight = look_up(in->weights, mark);
+      if (CHARGED) pair.coulomb_weight = look_up(in->weights + 4, mark);
     }
     ints type;
     pair.r = separation(own, in->position, j, &in->frame, &type);
     pair.r2 = dot3(pair.r, pair.r);
-    if (options & MANY_TYPES) {
-      union { ints vector; int lanes[WIDTH]; } at = {type * RECORDS};
-      UNROLL for (int k = 0; k < RECORDS; k++) gather_records(own_table + k, at.lanes, c.records[k]);
+    if (few_types) {
+      UNROLL for (int k = 0; k < RECORDS; k++) pick_records(by_type.records[k], type, c.records[k]);
+    } else if (options & MANY_TYPES) {
+      union { ints vector; int lanes[WIDTH]; } at = {own_records + type * RECORDS};
+      UNROLL for (int k = 0; k < RECORDS; k++) gather_records(in->table + k, at.lanes, c.records[k]);
     }
     pair.distinct = widen_mask(load_ints(j) != i), pair.inside = (pair.r2 < c.named.cutoff2) & pair.distinct;
 #if CHARGED
-    pair.charges = charge * look_up(in->charge, load_ints(j));
+    pair.charges = charge * (typed && few_types ? pick_lanes(type_charges, type)
+                                                : look_up(in->charge, typed ? type : load_ints(j)));
 #else
     if (options & MARKED_LIST) pair.inside &= pair.weight != 0;
 #endif
@@ -74,8 +84,18 @@ INLINE void OWN(sum_row)(const PairInputs *in, int i, Row row, const int options
 
 #if ORIENTED
   const vec3 torque = OWN(torque)(&self);
-  sums[TORQUE] = torque.x, sums[TORQUE + 1] = torque.y, sums[TORQUE + 2] = torque.z;
+  sums[TORQUE] += torque.x, sums[TORQUE + 1] += torque.y, sums[TORQUE + 2] += torque.z;
 #endif
+}
+
+// The host's options are a variable. These bits are worth a loop of their own.
+INLINE void OWN(sum_part)(const PairInputs *in, int i, Row row, const int options, real sums[SUM_COUNT]) {
+  const int rest = options & ~(TALLY | MANY_TYPES);
+  switch (options & (TALLY | MANY_TYPES)) {
+    case 0: OWN(sum_row)(in, i, row, rest, sums); break;
+    case MANY_TYPES: OWN(sum_row)(in, i, row, rest | MANY_TYPES, sums); break;
+    default: OWN(sum_row)(in, i, row, options | TALLY, sums);
+  }
 }
 
 // `tallies` gets each particle's half of the energy and the virial.
@@ -95,15 +115,9 @@ KERNEL(OWN(forces), LIST_PARAMETERS NEAR_PARAMETERS IN(Packed, position) IN(pflo
     real sums[SUM_COUNT];
     UNROLL for (int k = 0; k < SUM_COUNT; k++) sums[k] = splat(0);
     if (running && t < end) {
-      const Row row = SHORTEST_ROW(t);
-      // The host's OPTIONS is a variable. These bits are worth a loop of their own.
-      const int rest = OPTIONS & ~(TALLY | MANY_TYPES | MARKED_LIST);
-      switch (OPTIONS & (TALLY | MANY_TYPES | MARKED_LIST)) {
-        case 0: OWN(sum_row)(&in, i, row, rest, sums); break;
-        case USUAL: OWN(sum_row)(&in, i, row, rest | USUAL, sums); break;
-        case MANY_TYPES: OWN(sum_row)(&in, i, row, rest | MANY_TYPES, sums); break;
-        default: OWN(sum_row)(&in, i, row, OPTIONS, sums);
-      }
+      Row row = SHORTEST_ROW(t);
+      if (OPTIONS & MARKED_LIST) OWN(sum_row)(&in, i, take_marked(&row), OPTIONS | MARKED_LIST, sums);
+      OWN(sum_part)(&in, i, row, OPTIONS & ~MARKED_LIST, sums);
     }
 #if !ON_HOST
     const int tallied = OPTIONS & TALLY ? (CHARGED ? 255 : 127) << ENERGY : 0;
@@ -127,7 +141,6 @@ KERNEL(OWN(forces), LIST_PARAMETERS NEAR_PARAMETERS IN(Packed, position) IN(pflo
 END_KERNEL
 
 #undef OWN
-#undef USUAL
 #undef RECORDS
 #undef STYLE
 #undef ORIENTED

@@ -19,6 +19,7 @@ const (
 	manyTypes Mode = 2
 	Add       Mode = 4 // add to the forces, instead of storing them
 	marked    Mode = 8
+	byType    Mode = 16
 
 	styleOptions = 8
 	tallyColumns = 8
@@ -26,10 +27,11 @@ const (
 
 // Forces evaluates a potential over a store's neighbor list.
 type Forces struct {
-	atoms     *atom.Store
-	list      *neighbor.List
-	tallyRows *gpuaccel.Buffer
-	parts     []part
+	atoms       *atom.Store
+	list        *neighbor.List
+	tallyRows   *gpuaccel.Buffer
+	parts       []part
+	typeCharges kernel.PFloats // empty unless the particles of each type share a charge
 
 	// Positions and Results, if they are set, stand in for the store's packed positions and its forces.
 	Positions, Results *gpuaccel.Buffer
@@ -43,7 +45,18 @@ type part struct {
 
 // NewForces returns forces that Use must prepare.
 func NewForces(atoms *atom.Store, list *neighbor.List) *Forces {
-	return &Forces{atoms: atoms, list: list}
+	m := kernel.Memory{Device: atoms.Device()}
+	return &Forces{atoms: atoms, list: list, typeCharges: m.PFloats()}
+}
+
+// UseTypeCharges comes before Use. If the particles of each type share a charge it may be given them, which saves
+// a gather for each pair. With nil, each particle has its own.
+func (f *Forces) UseTypeCharges(charges []float64) {
+	if charges == nil {
+		f.typeCharges.Free()
+	} else {
+		f.typeCharges.Set(charges)
+	}
 }
 
 // Use sets the potential, or with nil frees the last. The list must be configured for it.
@@ -79,6 +92,9 @@ func (f *Forces) options(p *part, mode Mode) int {
 	if f.list.Marks() {
 		mode |= marked
 	}
+	if f.typeCharges.Len() > 0 {
+		mode |= byType
+	}
 	return int(mode) | p.options<<styleOptions
 }
 
@@ -89,6 +105,7 @@ func (f *Forces) kernel(p *part, mode Mode) vectorKernels {
 		program.Name, program.Main = "pair "+p.evaluator, p.evaluator+".h"
 		p.kernels[mode] = vectorKernels{module: f.atoms.Device().Build(program, gpuaccel.Macros{
 			"OPTIONS": f.options(p, mode), "LANES": f.list.Lanes(), "RESIDENT_GROUPS": f.residentGroups(p),
+			"SHARED_VALUES": len(p.shared),
 		})}
 	}
 	return p.kernels[mode]
@@ -99,6 +116,8 @@ func (f *Forces) residentGroups(p *part) int {
 	groups := 8
 	if p.Costly {
 		groups = 4
+	} else if len(p.shared) > 25 {
+		groups = 6
 	}
 	if f.atoms.Device().Precision() == gpuaccel.Double {
 		groups = groups * 3 / 4
@@ -116,6 +135,9 @@ func (f *Forces) Launch(begin, end int, mode Mode, status *gpuaccel.Status) {
 		tallies.Buffer = f.Tallies()
 	}
 	a.Position.Buffer = cmp.Or(f.Positions, a.Position.Buffer)
+	if f.typeCharges.Len() > 0 {
+		a.PackedCharge = f.typeCharges
+	}
 	if f.Results != nil {
 		a.Force.Buffer, a.Torque.Buffer = f.Results, nil
 	}

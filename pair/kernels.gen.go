@@ -6,7 +6,7 @@ package pair
 #cgo CFLAGS: -I${SRCDIR}/../atom
 #cgo CFLAGS: -I${SRCDIR}/../internal/kernel/dialect
 #cgo CFLAGS: -I${SRCDIR}/../neighbor
-#cgo CFLAGS: -O3
+#cgo CFLAGS: -O3 -g0
 #cgo LDFLAGS: -lm
 #include "host_unit.h"
 extern const HostUnit pair_single_portable, pair_single_avx2,

@@ -36,10 +36,10 @@ func (r *resolver) screen(cutoff float64) {
 	if end := math.Sqrt(2-math.Log(rounding)) / g; end < cutoff {
 		reach, r.p.options = end, fitEndsEarly
 	}
-	// In float, the fit is a thousand times better than the cutoff itself.
+	// In float, the fit is a thousand times better than the cutoff itself, and within 1e-5 of the force there.
 	z, tolerance := g*reach, rounding*smoothField(0)
 	if !r.Screening.InDouble {
-		tolerance = max(tolerance, 1e-3*(1/(z*z*z)-smoothField(z)))
+		tolerance = max(tolerance, min(1e-3*(1/(z*z*z)-smoothField(z)), 1e-5/(z*z*z)))
 	}
 	field := fitPolynomial(func(t float64) float64 { return smoothField(z * math.Sqrt((t+1)/2)) }, tolerance)
 	potential := integral(field, -z*z/4, 2/math.SqrtPi)

@@ -11,28 +11,39 @@
 
 enum Fit { FIT_CUTOFF2, FIT_SCALE, FIT_FIELD };
 
-INLINE real polynomial(GLOBAL const pfloat *highest_first, int terms, real t) {
-  real sum = splat(highest_first[0]);
-#if !ON_HOST
-  UNROLL
-#endif
-  for (int k = 1; k < terms; k++) sum = sum * t + highest_first[k];
+// It has an even number of terms.
+INLINE real polynomial(const pfloat *highest_first, int terms, real t) {
+#if ON_HOST // two chains, since each product waits for the last
+  real odd = splat(highest_first[0]), even = splat(highest_first[1]);
+  for (int k = 2; k < terms; k += 2)
+    odd = odd * (t * t) + highest_first[k], even = even * (t * t) + highest_first[k + 1];
+  return odd * t + even;
+#else
+  real sum = highest_first[0];
+  UNROLL for (int k = 1; k < terms; k++) sum = sum * t + highest_first[k];
   return sum;
+#endif
 }
 
 // `strength` is Coulomb's constant, or zero for types that the style does not cover.
-INLINE Interaction screened_coulomb(Pair pair, real strength, int options) {
-  GLOBAL const pfloat *fit = pair.shared;
+INLINE Radial radial_screened(Pair pair, real inv_r, real strength, int options) {
+  const pfloat *fit = pair.shared;
   const int terms = FIT_TERMS(options);
   const mask near = pair.distinct & (pair.r2 < fit[FIT_CUTOFF2]);
-  const real inv_r = inv_sqrt(pair.r2), inv_r3 = inv_r * inv_r * inv_r, t = pair.r2 * fit[FIT_SCALE] - 1;
+  const real inv_r3 = inv_r * inv_r * inv_r, t = pair.r2 * fit[FIT_SCALE] - 1;
   real smooth_field = polynomial(fit + FIT_FIELD, terms, t), smooth = splat(0);
-  if (options & TALLY) smooth = polynomial(fit + FIT_FIELD + terms, terms + 1, t);
-  if (options & FIT_ENDS_EARLY) smooth_field = choose(t > 1, inv_r3, smooth_field), smooth = choose(t > 1, inv_r, smooth);
+  if (options & TALLY) smooth = polynomial(fit + FIT_FIELD + terms, terms, t) * t + fit[FIT_FIELD + 2 * terms];
+  if (options & FIT_ENDS_EARLY)
+    smooth_field = choose(t > 1, inv_r3, smooth_field), smooth = choose(t > 1, inv_r, smooth);
   const mask counts = pair.coulomb_weight != 0; // an excluded pair may coincide
   const real field = choose(counts, pair.coulomb_weight * inv_r3, 0) - smooth_field;
   const real potential = choose(counts, pair.coulomb_weight * inv_r, 0) - smooth, product = strength * pair.charges;
-  const Interaction out = {scale3(choose(near, -product * field, 0), pair.r), splat(0),
-                           choose(near, product * potential, 0)};
+  const Radial u = {choose(near, product * potential, 0), choose(near, -product * field, 0)};
+  return u;
+}
+
+INLINE Interaction screened_coulomb(Pair pair, real strength, int options) {
+  const Radial u = radial_screened(pair, inv_sqrt(pair.r2), strength, options);
+  const Interaction out = {scale3(u.slope, pair.r), splat(0), u.value};
   return out;
 }

@@ -165,7 +165,7 @@ func TestCommandCases(t *testing.T) {
 		if backend != "host" && !testenv.OnGPU() {
 			several = []int{2, 3, 4}
 		}
-		for _, folder := range []string{"commands", "scripts", "molecules", "meetings"} {
+		for _, folder := range []string{"commands", "scripts", "molecules", "meetings", "charges"} {
 			eachCase(t, folder, 0, flags, 1e-7)
 			eachCaseInTurn(t, folder, several, 0, flags, 1e-7)
 		}

@@ -98,6 +98,12 @@ run 20 upto start 0 stop 20
 		"rattle": {water, nve + "fix 2 all rattle 1e-6 99 0 b 1 a 1 solver shake\n", true},
 		"ccma":   {water, nve + "fix 2 all rattle 1e-6 99 0 b 1 a 1 solver ccma\n", true},
 		"tip4p":  {beforeFixes(t, "water-tip4p"), nve + "fix 2 all shake 1e-6 99 0 b 1 a 1\n", false},
+		"mesh": {water.then("pair_style lj/cut/coul/long 8\npair_coeff * * 0.01 1\n"), `kspace_style pppm 1e-4
+kspace_modify order 5
+fix 1 all npt temp 300 300 100 iso 1 1 100
+`, true},
+		"waves": {water.then("pair_style coul/long 8\npair_coeff * *\n"),
+			nve + "kspace_style ewald 1e-3\nfix 2 all deform 1 x erate 0.01\n", false},
 		"vsite": {beforeFixes(t, "kremer-grest"),
 			nve + "group s id 2\nfix 2 s vsite 1 avg2 0.5 0.5\nfix 3 all langevin 1 1 1 1\n", false},
 		"adapt": {fluid, nve +

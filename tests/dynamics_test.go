@@ -184,7 +184,6 @@ func TestBadDynamics(t *testing.T) {
 		{melt + "fix 2 all nvt/sllod temp 1 1 1\nrun 1", `needs a fix deform with remap v`},
 		{melt + "pair_style hybrid lj/cut 2 soft 1\npair_coeff 1 1 lj/cut 1 1\nrun 0",
 			`lists soft, but no pair_coeff uses it`},
-		{melt + "pair_style lj/cut/coul/long 2", `no long-range solvers`},
 		{melt + "pair_style coul/cut 2\npair_coeff * *\nrun 0", `needs an atom style with charges`},
 	} {
 		script(c[0]).refused(t, c[1])

@@ -33,7 +33,7 @@ func TestBadScripts(t *testing.T) {
 	without := func(line string) string { return strings.Replace(melt, line, "#", 1) + "run 1" }
 	for name, c := range map[string][2]string{
 		"command":        {melt + "prd 10", `in:10: unsupported command "prd"`},
-		"kspace":         {melt + "kspace_style pppm 1e-4", `in:10: .*pppm is unsupported.*lj/cut/coul/dsf`},
+		"kspace":         {melt + "kspace_style msm 1e-4", `in:10: .*"msm": a LAMMPS style that lmp-go lacks`},
 		"keyword":        {melt + "neigh_modify every 2 bogus 1", `in:10: neigh_modify: .*"bogus"`},
 		"style":          {melt + "fix 2 all nvx", `in:10: fix: .*"nvx"`},
 		"thermo keyword": {melt + "thermo_style custom step tmp", `in:10: .*"tmp"`},

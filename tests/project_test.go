@@ -102,7 +102,8 @@ func TestLinesFitIn120Columns(t *testing.T) {
 func TestNVRTCCompilesEveryKernel(t *testing.T) {
 	programs := slices.Concat(
 		gpuaccel.Programs(), atom.Programs(), neighbor.Programs(), pair.Programs(), //nolint:staticcheck // our own use
-		kspace.Programs(), bonded.Programs(), domain.Programs(), minimize.Programs(), setup.Programs(), region.Programs(),
+		kspace.Programs(), bonded.Programs(),
+		domain.Programs(), minimize.Programs(), setup.Programs(), region.Programs(),
 		peratom.Programs(), thermo.Programs(), structure.Programs(), order.Programs(),
 		integrate.Programs(), thermostat.Programs(), external.Programs(),
 		constraint.Programs(), vsite.Programs(), rigid.Programs(),

@@ -14,15 +14,13 @@ import (
 // Forces are those of a system's links.
 type Forces struct {
 	Styles [KindCount]*Style // nil for none
-	// Held has a bit for each of a particle's bonds, and then angles, that a constraint replaces. It
-	// is nil unless one acts in this run.
-	Held *atom.Field[[2]int32]
 
 	system   *system.System
 	kernels  kernels
 	index    index
 	partners [KindCount]kernel.Ints
-	passes   [KindCount][]pass // of this run
+	passes   [KindCount][]pass     // of this run
+	held     *atom.Field[[2]int32] // nil unless a constraint acts in this run
 }
 
 // pass is a table on the device.
@@ -54,7 +52,7 @@ func (f *Forces) Fix(ends EndPairs, m *kernel.Memory) fix.Fix {
 
 func (f *Forces) prepare(ends EndPairs, m *kernel.Memory) {
 	s := f.system
-	f.passes, f.Held, f.kernels = [KindCount][]pass{}, nil, kernelsOn(s.Atoms.Device())
+	f.passes, f.held, f.kernels = [KindCount][]pass{}, nil, kernelsOn(s.Atoms.Device())
 	for _, k := range Kinds() {
 		if !f.Styles[k].hasForces() || s.Links[k] == 0 {
 			continue
@@ -63,6 +61,17 @@ func (f *Forces) prepare(ends EndPairs, m *kernel.Memory) {
 			f.passes[k] = append(f.passes[k], upload(k, t, ends, m))
 		}
 		f.ReachBonds(k.Members() - 1) // an improper's members may be a chain too
+	}
+}
+
+// Hold belongs in Prepare. It takes a bit for each of a particle's bonds, and then angles, that a constraint
+// replaces, and how many such bits all ranks have.
+func (f *Forces) Hold(held *atom.Field[[2]int32], counts [2]int64) {
+	f.held = held
+	for k, count := range counts {
+		if count == f.system.Links[k]*int64(Kind(k).Members()) {
+			f.passes[k] = nil
+		}
 	}
 }
 
@@ -104,7 +113,7 @@ func (f *Forces) launch(step fix.Step, k Kind, each pass) {
 	p, entries := a.OnDevice(), k.entries(a)
 	link := linkArgs{
 		entries: kernel.IntsOf(entries), entriesEach: entries.Count() / k.Members(), partners: f.partners[k],
-		held: kernel.IntsOf(f.Held).When(k <= Angle), table: each.table, rows: each.rows, alarm: each.alarm.At(step),
+		held: kernel.IntsOf(f.held).When(k <= Angle), table: each.table, rows: each.rows, alarm: each.alarm.At(step),
 		position: p.Position, scale: p.Scale, frame: p.Frame, id: p.ID, force: p.Force,
 		charge: p.Charge, pairs: each.pairs, types: a.Types(),
 	}

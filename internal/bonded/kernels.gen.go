@@ -6,7 +6,7 @@ package bonded
 #cgo CFLAGS: -I${SRCDIR}/../../atom
 #cgo CFLAGS: -I${SRCDIR}/../fix
 #cgo CFLAGS: -I${SRCDIR}/../kernel/dialect
-#cgo CFLAGS: -O3
+#cgo CFLAGS: -O3 -g0
 #cgo LDFLAGS: -lm
 #include "host_unit.h"
 extern const HostUnit bonded_mixed, bonded_double, bonded_single;

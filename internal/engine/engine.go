@@ -175,6 +175,9 @@ func (r *run) configure() {
 	}
 	if options.Lanes == 0 {
 		options.Lanes = neighbor.LanesFor(s.Atoms.Device().Info(), int(s.Count)/s.Comm.Size())
+		if r.Potential.LongRange != nil { // its rows are long, and four threads build one in 60% of the time
+			options.Lanes = max(options.Lanes, 4*kernel.Bits(s.Atoms.Device().Info().GPU))
+		}
 	}
 	r.list.Configure(options)
 	r.team.Configure(options)
@@ -202,6 +205,7 @@ func (r *run) setUp() {
 	}
 	r.framed = system.ShapeOf(&r.system.Box)
 	r.configure()
+	r.forces.UseTypeCharges(r.typeCharges())
 	r.Retune(r.Potential)
 	r.builds = buildLog{settled: r.system.Clock.Step}
 	r.sampler = newSampler(r)

@@ -1,6 +1,9 @@
 package engine
 
 import (
+	"math"
+	"slices"
+
 	"github.com/lmp-go/lmp-go/atom"
 	"github.com/lmp-go/lmp-go/gpuaccel"
 	"github.com/lmp-go/lmp-go/pair"
@@ -86,6 +89,28 @@ func (r *run) launchForces(begin, end int, mode pair.Mode, prune bool) {
 	}
 	r.timer.Enter(gpuaccel.Forces)
 	r.forces.Launch(begin, end, mode, r.status)
+}
+
+// typeCharges is nil unless the potential has charges, and the particles of each type share one. It is collective.
+func (r *run) typeCharges() []float64 {
+	a := r.system.Atoms
+	if !r.Potential.Charged {
+		return nil
+	}
+	types, charges := a.Types(), a.Charge.Read()
+	most := slices.Repeat([]float64{math.Inf(-1)}, 2*types) // of each type's charges, and of their negatives
+	for i, t := range a.Type.Read() {
+		most[t-1], most[types+int(t)-1] = max(most[t-1], charges[i]), max(most[types+int(t)-1], -charges[i])
+	}
+	r.system.Comm.Max(most)
+	for t, charge := range most[:types] {
+		if math.IsInf(charge, -1) {
+			most[t] = 0
+		} else if charge != -most[types+t] {
+			return nil
+		}
+	}
+	return most[:types]
 }
 
 // Retune replaces the coefficients of the present run's potential, for a fix that NeedsHost.

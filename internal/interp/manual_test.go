@@ -82,7 +82,8 @@ func TestEveryManualIsWholeAndItsExampleRuns(t *testing.T) {
 	// What an example needs before or after the sandbox, where that does not do.
 	before := map[string]string{"fix wall/reflect": "boundary f f f\n"}
 	after := map[string]string{
-		"bond_coeff": "bond_style fene", "angle_coeff": "angle_style charmm",
+		"kspace_modify": "kspace_style pppm 1e-4",
+		"bond_coeff":    "bond_style fene", "angle_coeff": "angle_style charmm",
 		"dihedral_coeff": "dihedral_style charmm", "improper_coeff": "improper_style cvff",
 		"fix rigid":     "unfix move\nset group all shape 0 0 0",
 		"create_box":    "clear\nregion slab block 0 1 0 1 0 1",

@@ -84,7 +84,8 @@ func (c *courier) move(from, to distributed, width int, adds bool) {
 	own, wanted := from.layout[me], to.layout[me]
 	outgoing, incoming := make([][]overlap, c.comm.Size()), make([][]overlap, c.comm.Size())
 	for rank := range outgoing {
-		outgoing[rank], incoming[rank] = overlaps(own, to.layout[rank], c.points), overlaps(from.layout[rank], wanted, c.points)
+		outgoing[rank] = overlaps(own, to.layout[rank], c.points)
+		incoming[rank] = overlaps(from.layout[rank], wanted, c.points)
 	}
 	copyBox := func(o overlap, source kernel.Int64s, a stridedArgs, target kernel.Int64s, b stridedArgs, adds bool) {
 		c.kernels.copyBox(width*o.size(), source, a, target, b, width*o.extent[0], o.extent[1], adds)

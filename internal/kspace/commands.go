@@ -55,8 +55,8 @@ error of the forces, relative to the force between two unit charges that are 1 Ã
 		Syntax: "kspace_modify KEYWORD VALUES...", Example: "order 4 diff ad", When: lookup.AnyTime, Run: s.modify,
 		Help: "Overrides what the solver would choose.",
 		Keywords: script.Keywords{
-			{"mesh NX NY NZ", "(chosen)", "the points along each axis, raised to a product of 2, 3 and 5; 0 0 0 to choose"},
-			{"order P", "(chosen; 5 with a given mesh)", "the points along each axis that a charge is spread over, 2 to 7"},
+			{"mesh NX NY NZ", "(chosen)", "the points, each raised to a product of 2, 3 and 5; zeros to choose"},
+			{"order P", "(chosen; 5 with a given mesh)", "how many points wide a charge is spread, from 2 to 7"},
 			{"gewald G", "(chosen)", "the splitting, an inverse length; 0 to choose"},
 			{"diff ik|ad", "(ik)", "'ik' conserves momentum, and 'ad' needs fewer transforms"},
 			{"slab FACTOR", "(none)", "for 'boundary p p f': the images along z are so many heights apart"},

@@ -9,7 +9,7 @@ KERNEL(charge_moments, SUM_PARAMETERS SOURCE_PARAMETERS)
 END_KERNEL
 
 // Takes away each charge's energy in its own Gaussian, and adds a background that cancels any net charge.
-// For a slab it undoes the field of the images (Yeh and Berkowitz, 1999; Ballenegger, Arnold and Cerdà, 2009).
+// For a slab it undoes the field of the images, by the dipole correction of Yeh and Berkowitz.
 // `wave_virial` is a total that no compute needs by particle, and is shared out by the squares of the charges.
 KERNEL(correct, SOURCE_PARAMETERS PERIOD_PARAMETERS ACTION_PARAMETERS IN(coord, moments) IN(coord, wave_virial)
                 FLAG(slab) STATUS_PARAMETERS)

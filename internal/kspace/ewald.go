@@ -35,7 +35,8 @@ func tuneEwald(s settings, p problem) method {
 	}
 	longest := largestThat(3*g, 20*g, func(k float64) bool { return errorBeyond(k) > p.share() }) * 1.002
 	if waves := math.Pow(longest, 3) * p.volume() * max(s.stretch, 1) / (12 * math.Pi * math.Pi); waves > mostWaves {
-		script.Refuse("kspace_style ewald would need %.2g waves, and the limit is %d; use kspace_style pppm", waves, mostWaves)
+		script.Refuse("kspace_style ewald would need %.2g waves, and the limit is %d; use kspace_style pppm",
+			waves, mostWaves)
 	}
 	e := &ewald{splitting: g, waveError: errorBeyond(longest)}
 	e.list(edges, longest/(2*math.Pi))
@@ -84,12 +85,14 @@ type waveSum struct {
 
 func (e *ewald) start(s *system.System, m *kernel.Memory) waves {
 	w := &waveSum{
-		system: s, kernels: kernelsOn(m.Device), runCount: len(e.runs) / 4,
+		system: s, kernels: meshKernels(m.Device, usualOrder), runCount: len(e.runs) / 4,
 		runs: m.Ints(), places: m.Coords(), parts: m.Coords(), amplitudes: m.Zeros(len(e.runs) / 4 * 2 * runLength),
 	}
 	w.runs.Set(e.runs)
 	return w
 }
+
+func (w *waveSum) compiled() kernels { return w.kernels }
 
 func (*waveSum) prepare() {}
 

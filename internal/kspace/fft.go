@@ -2,6 +2,7 @@ package kspace
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/lmp-go/lmp-go/internal/kernel"
 )
@@ -73,11 +74,12 @@ func (f fft) along(axis, direction int, of complexMesh, status kernel.Status) {
 			all *= extent
 		}
 	}
-	lines := 8
-	for lines*length > longestLine {
-		lines /= 2
+	lineBits := bits.Len(uint(longestLine/length)) - 1
+	if f.groupSize > 1 { // a GPU needs many groups, and the host long loops
+		lineBits = min(lineBits, 3)
 	}
+	lines := 1 << lineBits
 	radices, _ := radicesOf(length)
 	f.kernels.transform((all+lines-1)/lines*f.groupSize, of.values, of.quanta, of.quantum, f.roots[axis],
-		length, inner, all, lines, radices, direction, status)
+		length, inner, all, lineBits, radices, direction, status)
 }

@@ -6,11 +6,16 @@
 
 enum Transforms { LONGEST_LINE = 1024 };
 
+// A GPU's thread keeps to one line.
+#define LINES (1 << line_bits)
 #if ON_HOST
-#define FOR_EACH_OF_LINES(e, line, count) for (int e = 0; e < (count); e++) for (int line = 0; line < lines; line++)
+#define FOR_EACH_LINE(line) _Pragma("GCC ivdep") for (int line = 0; line < LINES; line++)
+#define FOR_EACH_ELEMENT(e, count) for (int e = 0; e < (count); e++)
+#define SEVERAL_AT_ONCE
 #else
-#define FOR_EACH_OF_LINES(e, line, count) \
-  for (int e = LOCAL_ID / lines, line = LOCAL_ID % lines; e < (count); e += GROUP_SIZE / lines)
+#define FOR_EACH_LINE(line) for (int line = LOCAL_ID & (LINES - 1), once_ = 1; once_; once_ = 0)
+#define FOR_EACH_ELEMENT(e, count) for (int e = LOCAL_ID >> line_bits; e < (count); e += GROUP_SIZE >> line_bits)
+#define SEVERAL_AT_ONCE _Pragma("unroll 4")
 #endif
 
 INLINE pfloat2 complex_of(pfloat re, pfloat im) {
@@ -18,7 +23,9 @@ INLINE pfloat2 complex_of(pfloat re, pfloat im) {
   z.x = re, z.y = im;
   return z;
 }
-INLINE pfloat2 complex_product(pfloat2 a, pfloat2 b) { return complex_of(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x); }
+INLINE pfloat2 complex_product(pfloat2 a, pfloat2 b) {
+  return complex_of(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
+}
 INLINE pfloat2 complex_sum(pfloat2 a, pfloat factor, pfloat2 b) {
   return complex_of(a.x + factor * b.x, a.y + factor * b.y);
 }
@@ -45,7 +52,8 @@ INLINE void butterfly(pfloat2 v[5], const int radix) {
     const pfloat s1 = R(0.951056516295153572), s2 = R(0.587785252292473129);
     const pfloat2 a = complex_sum(v[1], 1, v[4]), b = complex_sum(v[2], 1, v[3]);
     const pfloat2 c = complex_sum(v[1], -1, v[4]), d = complex_sum(v[2], -1, v[3]);
-    const pfloat2 one = complex_sum(complex_sum(v[0], c1, a), c2, b), two = complex_sum(complex_sum(v[0], c2, a), c1, b);
+    const pfloat2 one = complex_sum(complex_sum(v[0], c1, a), c2, b);
+    const pfloat2 two = complex_sum(complex_sum(v[0], c2, a), c1, b);
     v[0] = complex_sum(complex_sum(v[0], 1, a), 1, b);
     v[1] = turned_sum(turned_sum(one, s1, c), s2, d), v[4] = turned_sum(turned_sum(one, -s1, c), -s2, d);
     v[2] = turned_sum(turned_sum(two, s2, c), -s1, d), v[3] = turned_sum(turned_sum(two, -s2, c), s1, d);
@@ -54,50 +62,65 @@ INLINE void butterfly(pfloat2 v[5], const int radix) {
 
 // Joins transforms of `done` elements, `radix` at a time. `roots` are exp(-2 pi i k / length).
 INLINE void fft_pass(LOCAL const pfloat2 *restrict from, LOCAL pfloat2 *restrict to, GLOBAL const pfloat2 *roots,
-                     int length, int lines, int done, const int radix) {
-  const int count = length / radix, stride = count / done;
-  FOR_EACH_OF_LINES(e, line, count) {
-    const int k = (unsigned)e % done;
-    pfloat2 v[5];
-    v[0] = from[e * lines + line];
-    UNROLL for (int r = 1; r < radix; r++)
-      v[r] = complex_product(from[(e + r * count) * lines + line], roots[r * k * stride]);
-    butterfly(v, radix);
-    UNROLL for (int r = 0; r < radix; r++) to[((e - k) * radix + k + r * done) * lines + line] = v[r];
+                     int length, int line_bits, int done, const int radix) {
+  const int count = (unsigned)length / radix;
+  const float per_done = 1.0f / done; // exact enough for quotients of such small numbers, and much faster
+  const int stride = (int)((count + 0.5f) * per_done);
+  FOR_EACH_ELEMENT(e, count) {
+    const int k = e - done * (int)((e + 0.5f) * per_done);
+    pfloat2 twiddles[5], v[5];
+    UNROLL for (int r = 1; r < radix; r++) twiddles[r] = roots[r * k * stride];
+    FOR_EACH_LINE(line) {
+      v[0] = from[e * LINES + line];
+      UNROLL for (int r = 1; r < radix; r++) v[r] = complex_product(from[(e + r * count) * LINES + line], twiddles[r]);
+      butterfly(v, radix);
+      UNROLL for (int r = 0; r < radix; r++) to[((e - k) * radix + k + r * done) * LINES + line] = v[r];
+    }
   }
 }
 
 // `radices` has one in each four bits. `sign` is 1 for exp(-i k x), and -1 for the way back, which does not divide.
 // If there are `quanta`, they are the input, and are left at zero. All threads meet the barriers.
 KERNEL(transform, OUT(pfloat2, values) OUT(int64, quanta) VAL(coord, quantum) IN(pfloat2, roots) VAL(int, length)
-                  VAL(int, inner) VAL(int, all_lines) VAL(int, lines) VAL(int, radices) VAL(int, sign)
+                  VAL(int, inner) VAL(int, all_lines) VAL(int, line_bits) VAL(int, radices) VAL(int, sign)
                   STATUS_PARAMETERS)
   SHARED pfloat2 fast[2 * LONGEST_LINE];
   FOR_EACH_GROUP(group) {
-    const int existing = HALTED ? 0 : all_lines - group * lines;
-#define ELEMENT(e, line) (((group * lines + (line)) / inner * (length - 1) + (e)) * inner + group * lines + (line))
-    FOR_EACH_OF_LINES(e, line, length) {
-      pfloat2 z = complex_of(0, 0);
-      if (line < existing && quanta) z.x = quantum * quanta[ELEMENT(e, line)], quanta[ELEMENT(e, line)] = 0;
-      else if (line < existing) z = values[ELEMENT(e, line)];
-      fast[e * lines + line] = complex_of(z.x, sign * z.y);
+    const int existing = HALTED ? 0 : all_lines - group * LINES;
+#define FIRST_ELEMENT(line) ((unsigned)(group * LINES + (line)) / inner * (length - 1) * inner + group * LINES + (line))
+    FOR_EACH_LINE(line) {
+      const int first = FIRST_ELEMENT(line), count = line < existing ? length : 0;
+      if (quanta) {
+        SEVERAL_AT_ONCE FOR_EACH_ELEMENT(e, count)
+          fast[e * LINES + line] = complex_of((pfloat)quantum * quanta[first + e * inner], 0);
+        FOR_EACH_ELEMENT(e, count) quanta[first + e * inner] = 0;
+      } else {
+        SEVERAL_AT_ONCE FOR_EACH_ELEMENT(e, count) {
+          const pfloat2 z = values[first + e * inner];
+          fast[e * LINES + line] = complex_of(z.x, sign * z.y);
+        }
+      }
+      FOR_EACH_ELEMENT(e, length - count) fast[e * LINES + line] = complex_of(0, 0);
     }
     BARRIER();
     int current = 0, done = 1;
     for (int left = radices; left; left >>= 4) {
       LOCAL pfloat2 *from = fast + current, *to = fast + (current ^ LONGEST_LINE);
       switch (left & 15) {
-        case 2: fft_pass(from, to, roots, length, lines, done, 2); break;
-        case 3: fft_pass(from, to, roots, length, lines, done, 3); break;
-        case 4: fft_pass(from, to, roots, length, lines, done, 4); break;
-        default: fft_pass(from, to, roots, length, lines, done, 5);
+        case 2: fft_pass(from, to, roots, length, line_bits, done, 2); break;
+        case 3: fft_pass(from, to, roots, length, line_bits, done, 3); break;
+        case 4: fft_pass(from, to, roots, length, line_bits, done, 4); break;
+        default: fft_pass(from, to, roots, length, line_bits, done, 5);
       }
       current ^= LONGEST_LINE, done *= left & 15;
       BARRIER();
     }
-    FOR_EACH_OF_LINES(e, line, length) {
-      const pfloat2 z = fast[current + e * lines + line];
-      if (line < existing) values[ELEMENT(e, line)] = complex_of(z.x, sign * z.y);
+    FOR_EACH_LINE(line) {
+      const int first = FIRST_ELEMENT(line);
+      FOR_EACH_ELEMENT(e, line < existing ? length : 0) {
+        const pfloat2 z = fast[current + e * LINES + line];
+        values[first + e * inner] = complex_of(z.x, sign * z.y);
+      }
     }
   }
 END_KERNEL

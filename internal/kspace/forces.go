@@ -9,6 +9,8 @@ import (
 
 // waves is a method on a device.
 type waves interface {
+	// compiled has all the package's kernels, so that a GPU compiles them once.
+	compiled() kernels
 	prepare()
 	// add queues the forces, and on a tallied step the energy. It returns the virial of all ranks, unless it has
 	// given each particle its own.

@@ -1,33 +1,52 @@
 // Reads the mesh back at each charge. The mesh counts charge in `unit`, and length in 1 / splitting.
 #include "solve.h"
 
-#define GATHER_PARAMETERS \
-  SOURCE_PARAMETERS PERIOD_PARAMETERS BLOCK_PARAMETERS ACTION_PARAMETERS VAL(int, order) VAL(coord, unit) STATUS_PARAMETERS
+#define GATHER_PARAMETERS                                                \
+  SOURCE_PARAMETERS PERIOD_PARAMETERS BLOCK_PARAMETERS ACTION_PARAMETERS \
+  VAL(int, order) VAL(coord, unit) STATUS_PARAMETERS
 
-#define FOR_EACH_CLOUD(i)                                                \
+#define FOR_EACH_CHARGE(i)                                                \
   RETURN_IF_HALTED();                                                    \
   LOAD_PERIOD(box);                                                      \
   const int points[3] = INTS3(points), corner[3] = INTS3(corner);        \
   FOR_EACH(i) {                                                          \
     if (charge[i] == 0) continue;                                        \
     const Stencil stencil = stencil_at(&box, CHARGE_AT(i), points, order); \
-    const real energy = strength * charge[i] * unit * splitting;         \
-    Cloud cloud;                                                         \
-    lay_cloud(&cloud, &stencil, points, corner, order);
+    const real energy = strength * charge[i] * unit * splitting;
+
+// Four values that are weighed together: on the host a vector.
+#if ON_HOST
+typedef pfloat Four __attribute__((vector_size(4 * sizeof(pfloat)), aligned(sizeof(pfloat))));
+#define ADD_WEIGHED(sum, weight, four) (sum) += (weight) * (four)
+#else
+typedef pfloat4 Four;
+#define ADD_WEIGHED(sum, weight, four) \
+  sum.x += (weight) * four.x, sum.y += (weight) * four.y, sum.z += (weight) * four.z, sum.w += (weight) * four.w
+#endif
+
+INLINE void read_cloud(Four *result, GLOBAL const Four *readings, const Stencil *stencil, const int points[3],
+                       const int corner[3], int extent_x, int extent_y, int order) {
+  Cloud cloud;
+  lay_cloud(&cloud, stencil, points, corner, order);
+  Four sum = {0, 0, 0, 0};
+  FOR_STENCIL(c, ORDER) FOR_STENCIL(b, ORDER) {
+    GLOBAL const Four *row = readings + POINT_INDEX(0, cloud.at[1][b], cloud.at[2][c]);
+    Four along = {0, 0, 0, 0};
+    FOR_STENCIL(a, ORDER) {
+      const Four value = row[cloud.at[0][a]];
+      ADD_WEIGHED(along, cloud.weight[0][a], value);
+    }
+    ADD_WEIGHED(sum, cloud.weight[2][c] * cloud.weight[1][b], along);
+  }
+  *result = sum;
+}
 
 KERNEL(gather, GATHER_PARAMETERS IN(pfloat4, readings) VAL(int, reading))
-  FOR_EACH_CLOUD(i)
-    pfloat sum[4] = {0};
-    FOR_STENCIL(c, ORDER) FOR_STENCIL(b, ORDER) {
-      GLOBAL const pfloat4 *row = readings + POINT_INDEX(0, cloud.at[1][b], cloud.at[2][c]);
-      pfloat along[4] = {0};
-      FOR_STENCIL(a, ORDER) {
-        const pfloat4 value = row[cloud.at[0][a]];
-        const pfloat w = cloud.weight[0][a];
-        along[0] += w * value.x, along[1] += w * value.y, along[2] += w * value.z, along[3] += w * value.w;
-      }
-      UNROLL for (int k = 0; k < 4; k++) sum[k] += cloud.weight[2][c] * cloud.weight[1][b] * along[k];
-    }
+  FOR_EACH_CHARGE(i)
+    union { Four whole; pfloat each[4]; } found;
+    GLOBAL const Four *fours = (GLOBAL const Four *)readings;
+    BY_ORDER(read_cloud(&found.whole, fours, &stencil, points, corner, extent_x, extent_y, order));
+    const pfloat *sum = found.each;
     if (reading == FIELD) {
       PUSH(i, energy * splitting, make3(sum[0], sum[1], sum[2]));
       if (tallies) TALLY_OF(i)[TALLY_ENERGY] += energy * sum[3] / 2;
@@ -41,7 +60,9 @@ END_KERNEL
 
 // Differentiates the weights, and takes away the force of a charge on itself.
 KERNEL(gather_slopes, GATHER_PARAMETERS IN(pfloat2, potential) IN(coord, ripples))
-  FOR_EACH_CLOUD(i)
+  FOR_EACH_CHARGE(i)
+    Cloud cloud;
+    lay_cloud(&cloud, &stencil, points, corner, order);
     pfloat value = 0, slope[3] = {0};
     FOR_STENCIL(c, ORDER) FOR_STENCIL(b, ORDER) {
       GLOBAL const pfloat2 *row = potential + POINT_INDEX(0, cloud.at[1][b], cloud.at[2][c]);

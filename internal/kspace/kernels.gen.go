@@ -5,7 +5,7 @@ package kspace
 /*
 #cgo CFLAGS: -I${SRCDIR}/../../atom
 #cgo CFLAGS: -I${SRCDIR}/../kernel/dialect
-#cgo CFLAGS: -O3
+#cgo CFLAGS: -O3 -g0
 #cgo LDFLAGS: -lm
 #include "host_unit.h"
 extern const HostUnit kspace_mixed, kspace_double, kspace_single;
@@ -194,9 +194,9 @@ func (k_ kernels) feelWaves(n_ int, period periodArgs, action actionArgs,
 
 func (k_ kernels) transform(n_ int, values kernel.PFloats,
 	quanta kernel.Int64s, quantum float64, roots kernel.PFloats, length int, inner int, allLines int,
-	lines int, radices int, sign int, status kernel.Status) {
+	lineBits int, radices int, sign int, status kernel.Status) {
 	k_.module.Kernel("transform").LaunchRange(k_.begin, n_, values.Buffer, quanta.Buffer, quantum,
-		roots.Buffer, length, inner, allLines, lines, radices, sign, status.Status.Buffer, status.Moment)
+		roots.Buffer, length, inner, allLines, lineBits, radices, sign, status.Status.Buffer, status.Moment)
 }
 
 func (k_ kernels) solve(n_ int, spectrum spectrumArgs, reading int,

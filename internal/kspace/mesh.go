@@ -36,7 +36,7 @@ func (p *pppm) start(s *system.System, memory *kernel.Memory) waves {
 	d, ranks := memory.Device, s.Comm.Size()
 	m := &mesh{
 		pppm: p, system: s, planes: slicesAcross(2, p.points, ranks), walls: slicesAcross(1, p.points, ranks),
-		kernels:     kernels{module: d.Build(kernelsProgram(), gpuaccel.Macros{"FIXED_ORDER": p.order})},
+		kernels:     meshKernels(d, p.order),
 		planeCharge: memory.Int64s(), spectrum: memory.PFloats(), wallReadings: memory.PFloats(),
 		splines: memory.Coords(), virial: memory.Sums(s.Comm), ripples: memory.Sums(s.Comm),
 	}
@@ -46,7 +46,8 @@ func (p *pppm) start(s *system.System, memory *kernel.Memory) waves {
 	m.patches, m.patchCharge, m.planeWaves = m.planes, m.planeCharge, m.spectrum
 	m.planeReadings, m.patchReadings = m.wallReadings, m.wallReadings
 	if ranks > 1 {
-		m.courier, m.reach, m.patchCharge = newCourier(s.Comm, m.kernels, p.points, memory), memory.Ints(), memory.Int64s()
+		m.courier = newCourier(s.Comm, m.kernels, p.points, memory)
+		m.reach, m.patchCharge = memory.Ints(), memory.Int64s()
 		m.planeWaves, m.planeReadings, m.patchReadings = memory.PFloats(), memory.PFloats(), memory.PFloats()
 	}
 	planes, walls := m.own(m.planes).size(), m.own(m.walls).size()
@@ -56,6 +57,10 @@ func (p *pppm) start(s *system.System, memory *kernel.Memory) waves {
 	m.spectrum.Reserve(2 * walls)
 	m.wallReadings.Reserve(4 * walls)
 	return m
+}
+
+func meshKernels(d *gpuaccel.Device, order int) kernels {
+	return kernels{module: d.Build(kernelsProgram(), gpuaccel.Macros{"FIXED_ORDER": order})}
 }
 
 func (m *mesh) checkSize() {
@@ -184,3 +189,5 @@ func (m *mesh) move(from layout, source kernel.PFloats, to layout, target kernel
 		m.courier.move(distributed{from, kernel.Int64s(source)}, distributed{to, kernel.Int64s(target)}, words, false)
 	}
 }
+
+func (m *mesh) compiled() kernels { return m.kernels }

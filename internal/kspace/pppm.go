@@ -11,7 +11,7 @@ import (
 func pppmStyle() descriptor {
 	return descriptor{
 		name: "pppm", title: "PPPM", tune: tunePPPM,
-		help: "Spreads the charges over a mesh, and solves there by Fourier transforms (Hockney and Eastwood, 1981).",
+		help: "Spreads the charges over a mesh, and solves there by Fourier transforms.",
 	}
 }
 
@@ -43,6 +43,9 @@ func (m *pppm) size() float64 {
 // device and number of ranks, so that the numbers are too.
 const pointCost = 60
 
+// usualOrder goes with a mesh that a script gives.
+const usualOrder = 5
+
 func tunePPPM(s settings, p problem) method {
 	var lengths [3]float64
 	for axis, edge := range p.edges(s.stretch) {
@@ -68,7 +71,7 @@ func tunePPPM(s settings, p problem) method {
 
 // tuneGivenMesh gives the pairs and the mesh the same error.
 func tuneGivenMesh(s settings, p problem, lengths [3]float64) *pppm {
-	m := &pppm{splitting: s.splitting, order: cmp.Or(s.order, 5), analytic: s.analytic}
+	m := &pppm{splitting: s.splitting, order: cmp.Or(s.order, usualOrder), analytic: s.analytic}
 	for axis, points := range s.mesh {
 		m.points[axis] = nextSmooth(points)
 	}

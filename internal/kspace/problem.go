@@ -47,7 +47,7 @@ func (p problem) forceError(integral float64) float64 {
 	return p.squares * math.Sqrt(integral/(p.count*p.volume()))
 }
 
-// pairError comes from the cutoff (Kolafa and Perram, 1992).
+// pairError comes from the cutoff, by the estimate of Kolafa and Perram.
 func (p problem) pairError(splitting float64) float64 {
 	reach := splitting * p.cutoff
 	return p.forceError(4 / p.cutoff * math.Exp(-2*reach*reach))

@@ -64,7 +64,7 @@ KERNEL(mesh_virial, SUM_PARAMETERS SPECTRUM_PARAMETERS VAL(coord, unit))
 END_KERNEL
 
 // A charge's energy in its own potential ripples with its place between the points. These are the first two
-// cosines along each axis (Ballenegger, Cerdà and Holm, 2011).
+// cosines along each axis.
 KERNEL(self_ripples, SUM_PARAMETERS SPECTRUM_PARAMETERS)
   LOAD_PERIOD(box);
   FOR_EACH_SUMMED(i, sums, 6)

@@ -107,15 +107,17 @@ func (s *Solver) Start(sys *system.System, p *pair.Potential, log *logfile.Log, 
 	s.resumed = false
 	splitting, waveError := s.method.splittingAndError()
 	estimate := math.Hypot(waveError, s.problem.pairError(splitting))
-	log.Printf("%s initialization ...\n  G vector (1/distance) = %.8g\n%s", s.style.title, splitting, s.method.describe())
+	log.Printf("%s initialization ...\n  G vector (1/distance) = %.8g\n", s.style.title, splitting)
+	log.Printf("%s", s.method.describe())
 	log.Printf("  estimated absolute RMS force accuracy = %.8g\n  estimated relative force accuracy = %.8g\n",
 		estimate, estimate/sys.Units.TwoChargeForce())
 	s.advise(sys, estimate, log)
 	if s.idle {
 		return nil
 	}
+	w := s.method.start(sys, m)
 	return &Forces{
-		system: sys, kernels: kernelsOn(m.Device), waves: s.method.start(sys, m), moments: m.Sums(sys.Comm),
+		system: sys, kernels: w.compiled(), waves: w, moments: m.Sums(sys.Comm),
 		splitting: splitting, stretch: s.stretch, strength: p.LongRange.Strength,
 	}
 }
@@ -123,11 +125,12 @@ func (s *Solver) Start(sys *system.System, p *pair.Potential, log *logfile.Log, 
 func (s *Solver) advise(sys *system.System, estimate float64, log *logfile.Log) {
 	p, unit := s.problem, sys.Units.TwoChargeForce()
 	if q := chargesOf(sys); math.Abs(q.net) > 1e-5*q.largest {
-		log.WarnOnce("net charge", "System is not charge neutral, net charge = %.8g. A uniform background cancels it", q.net)
+		log.WarnOnce("net charge",
+			"System is not charge neutral, net charge = %.8g. A uniform background cancels it", q.net)
 	}
 	if estimate > 2*p.target {
-		log.WarnOnce("kspace_modify", "With these settings of kspace_modify the relative force accuracy is about %.2g, "+
-			"and not %.2g", estimate/unit, p.target/unit)
+		log.WarnOnce("kspace_modify", "With these settings of kspace_modify the relative force accuracy is "+
+			"about %.2g, and not %.2g", estimate/unit, p.target/unit)
 	}
 	if precision := sys.Atoms.Device().Precision(); precision != gpuaccel.Double && p.target < p.rounding(precision) {
 		log.WarnOnce("rounding", "In %s precision, rounding limits the relative force accuracy to about %.1g; "+
@@ -139,7 +142,7 @@ func (s *Solver) advise(sys *system.System, estimate float64, log *logfile.Log) 
 func (p problem) rounding(precision gpuaccel.Precision) float64 {
 	const epsilon = 0x1p-23
 	spacing := math.Cbrt(p.volume() / p.count)
-	neighborForce, roundings := p.squares/p.count/(spacing*spacing), 10.0
+	neighborForce, roundings := p.squares/p.count/(spacing*spacing), 20.0
 	if precision == gpuaccel.Single {
 		roundings *= math.Cbrt(p.count)
 	}

@@ -6,12 +6,12 @@
 
 enum Spreading { SPREAD_SPAN = 128, TILE_ROOM = 6144 };
 
-#if ON_HOST
-typedef int64 TileSum;
+#if PRECISION == DOUBLE
+typedef int64 Share;
 #else
-typedef int TileSum;
+typedef int Share;
 #endif
-// A GPU's tile has too few bits for double precision.
+// Not every GPU has local atomics of 64 bits.
 #define USES_TILE (ON_HOST || PRECISION != DOUBLE)
 
 // `reach` gets the most of each stencil's first point, and of its negative.
@@ -33,9 +33,24 @@ END_KERNEL
 INLINE int nearest_gap(int gap, int points) { return modulo(gap + points / 2, points) - points / 2; }
 
 #define FOR_EACH_IN_SPAN(i) for (int i = from + LOCAL_ID; i < to; i += GROUP_SIZE)
-#define FOR_EACH_SHARE(cloud, amount, x, y, z)                       \
-  FOR_STENCIL(z, ORDER) FOR_STENCIL(y, ORDER) FOR_STENCIL(x, ORDER) { \
-    const pfloat share = (amount) * cloud.weight[2][z] * cloud.weight[1][y] * cloud.weight[0][x] + half_quantum;
+
+// Conversion drops the fraction, so this rounds.
+#define SHARE(cloud, amount, a, b, c) \
+  ((amount) * cloud.weight[2][c] * cloud.weight[1][b] * cloud.weight[0][a] + ((amount) < 0 ? -0.5f : 0.5f))
+#if ON_HOST
+typedef Share TileSum;
+#else
+typedef int TileSum;
+#endif
+
+INLINE void add_to_tile(LOCAL TileSum *first, const int side[3], const Stencil *stencil, pfloat amount, int order) {
+  Cloud cloud;
+  FOR_AXES(axis) spline(stencil->fraction[axis], order, cloud.weight[axis], cloud.slope[axis]);
+  FOR_STENCIL(c, ORDER) FOR_STENCIL(b, ORDER) {
+    LOCAL TileSum *row = first + (c * side[1] + b) * side[0];
+    FOR_STENCIL(a, ORDER) local_add_int(row + a, (TileSum)(Share)SHARE(cloud, amount, a, b, c));
+  }
+}
 
 // `quanta` is how many a unit of charge has. No thread leaves early, since all must meet the barriers.
 KERNEL(spread, SOURCE_PARAMETERS PERIOD_PARAMETERS BLOCK_PARAMETERS VAL(int, order) VAL(int, count)
@@ -66,20 +81,18 @@ KERNEL(spread, SOURCE_PARAMETERS PERIOD_PARAMETERS BLOCK_PARAMETERS VAL(int, ord
     FOR_EACH_IN_SPAN(i) {
       if (charge[i] == 0) continue;
       const Stencil stencil = stencil_at(&box, CHARGE_AT(i), points, order);
-      const pfloat amount = charge[i] * quanta, half_quantum = amount < 0 ? -0.5f : 0.5f;
-      Cloud cloud;
-      lay_cloud(&cloud, &stencil, points, corner, order);
+      const pfloat amount = charge[i] * quanta;
       if (tiled) {
         int at[3];
         FOR_AXES(axis)
           at[axis] = nearest_gap(stencil.first[axis] - leader.first[axis], points[axis]) + bounds[3 + axis];
-        FOR_EACH_SHARE(cloud, amount, a, b, c)
-          local_add_int(tile + ((at[2] + c) * side[1] + at[1] + b) * side[0] + at[0] + a, (TileSum)share);
-        }
+        BY_ORDER(add_to_tile(tile + (at[2] * side[1] + at[1]) * side[0] + at[0], side, &stencil, amount, order));
       } else {
-        FOR_EACH_SHARE(cloud, amount, a, b, c)
-          atomic_add_int64(mesh + POINT_INDEX(cloud.at[0][a], cloud.at[1][b], cloud.at[2][c]), (int64)share);
-        }
+        Cloud cloud;
+        lay_cloud(&cloud, &stencil, points, corner, order);
+        FOR_STENCIL(c, ORDER) FOR_STENCIL(b, ORDER) FOR_STENCIL(a, ORDER)
+          atomic_add_int64(mesh + POINT_INDEX(cloud.at[0][a], cloud.at[1][b], cloud.at[2][c]),
+                           (int64)(Share)SHARE(cloud, amount, a, b, c));
       }
     }
     BARRIER();

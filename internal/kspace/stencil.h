@@ -11,12 +11,16 @@ enum Stencils { HIGHEST_ORDER = 7 };
 #define INTS3(name) {name##_x, name##_y, name##_z}
 #define POINT_INDEX(x, y, z) (((z) * extent_y + (y)) * extent_x + (x))
 
-// A GPU compiles the kernels for one order, and keeps the stencil in registers.
+// A GPU compiles the kernels for one order, and keeps the stencil in registers. The host has copies of the
+// hottest calls for the usual orders.
 #ifdef FIXED_ORDER
+#define BY_ORDER(call) call
 #define ORDER FIXED_ORDER
 #define FOR_STENCIL(k, count) UNROLL for (int k = 0; k < (count); k++)
 #else
 #define ORDER order
+#define IN_ORDER(n, call) if (order == n) { const int order = n; call; } else
+#define BY_ORDER(call) IN_ORDER(4, call) IN_ORDER(5, call) call
 #define FOR_STENCIL(k, count) for (int k = 0; k < (count); k++)
 #endif
 #define FOR_AXES(axis) UNROLL for (int axis = 0; axis < 3; axis++)

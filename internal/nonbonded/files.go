@@ -19,10 +19,22 @@ func (p *Pairs) SetFromFile(s *lookup.Scope, style string, i, j int, words []str
 		return fmt.Errorf("%w; define it before read_data, or add nocoeff", errNoStyle)
 	}
 	style, _, _ = strings.Cut(style, "/gpu")
-	if slices.Contains(pair.Names(), style) && style != c.name && !c.parts[0].IgnoresCoefficients() {
+	if slices.Contains(pair.Names(), style) && !c.understands(style, len(words)) {
 		return fmt.Errorf("these coefficients are for pair_style %s, not %s; add nocoeff to skip them", style, c.name)
 	}
 	return script.Catch(func() { c.set([][2]int{{i, j}}, lookup.Args{Args: &script.Args{Words: words}, Scope: s}) })
+}
+
+// understands reports whether so many coefficients of a style mean the same here. Styles that differ only in how
+// they treat charges or cutoffs share their files.
+func (c *choice) understands(style string, count int) bool {
+	own, other := c.parts[0], newPart(style)
+	if style == c.name || own.IgnoresCoefficients() {
+		return true
+	}
+	names := own.Parameters()
+	return !c.isHybrid() && names != nil && slices.Equal(names, other.Parameters()) &&
+		(own.Required() == other.Required() || count == len(names))
 }
 
 // Section has a data file's lines, with their types first: one for each type without its cutoffs, or with ij one

@@ -4,7 +4,7 @@ package setup
 
 /*
 #cgo CFLAGS: -I${SRCDIR}/../kernel/dialect
-#cgo CFLAGS: -O3
+#cgo CFLAGS: -O3 -g0
 #cgo LDFLAGS: -lm
 #include "host_unit.h"
 extern const HostUnit setup_mixed, setup_double, setup_single;

@@ -9,7 +9,7 @@ package order
 #cgo CFLAGS: -I${SRCDIR}/../thermo
 #cgo CFLAGS: -I${SRCDIR}/../../kernel/dialect
 #cgo CFLAGS: -I${SRCDIR}/../../../neighbor
-#cgo CFLAGS: -O3
+#cgo CFLAGS: -O3 -g0
 #cgo LDFLAGS: -lm
 #include "host_unit.h"
 extern const HostUnit order_mixed, order_double, order_single;

@@ -4,7 +4,7 @@ package peratom
 
 /*
 #cgo CFLAGS: -I${SRCDIR}/../../kernel/dialect
-#cgo CFLAGS: -O3
+#cgo CFLAGS: -O3 -g0
 #cgo LDFLAGS: -lm
 #include "host_unit.h"
 extern const HostUnit peratom_mixed, peratom_double, peratom_single;

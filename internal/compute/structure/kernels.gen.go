@@ -7,7 +7,7 @@ package structure
 #cgo CFLAGS: -I${SRCDIR}/../peratom
 #cgo CFLAGS: -I${SRCDIR}/../../kernel/dialect
 #cgo CFLAGS: -I${SRCDIR}/../../../neighbor
-#cgo CFLAGS: -O3
+#cgo CFLAGS: -O3 -g0
 #cgo LDFLAGS: -lm
 #include "host_unit.h"
 extern const HostUnit structure_mixed, structure_double,

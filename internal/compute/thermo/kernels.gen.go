@@ -5,7 +5,7 @@ package thermo
 /*
 #cgo CFLAGS: -I${SRCDIR}/../../../atom
 #cgo CFLAGS: -I${SRCDIR}/../../kernel/dialect
-#cgo CFLAGS: -O3
+#cgo CFLAGS: -O3 -g0
 #cgo LDFLAGS: -lm
 #include "host_unit.h"
 extern const HostUnit thermo_mixed, thermo_double, thermo_single;

@@ -5,7 +5,7 @@ package domain
 /*
 #cgo CFLAGS: -I${SRCDIR}/../../../atom
 #cgo CFLAGS: -I${SRCDIR}/../../kernel/dialect
-#cgo CFLAGS: -O3
+#cgo CFLAGS: -O3 -g0
 #cgo LDFLAGS: -lm
 #include "host_unit.h"
 extern const HostUnit domain_mixed, domain_double, domain_single;

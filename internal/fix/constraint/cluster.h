@@ -51,6 +51,10 @@ INLINE int shake(vec3 shift[4], const vec3 to[4], const vec3 r[3], const real in
   }
 }
 
+// A cluster needs twice the registers that other kernels get.
+#undef RESIDENT_GROUPS
+#define RESIDENT_GROUPS 4
+
 KERNEL(hold_clusters, POINT_PARAMETERS IN(int, clusters) IN(int, partners) IN(coord, lengths)
                       VAL(coord, tolerance) VAL(int, iterations) EFFECT_PARAMETERS IN(int64, id) ALARM_PARAMETERS)
   RETURN_IF_HALTED();

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/lmp-go/lmp-go/internal/bonded"
@@ -14,10 +15,11 @@ import (
 
 // survey is what was found of the constraints.
 type survey struct {
-	of     string  // the state of the system that it holds for
-	counts []int64 // as in logCounts
-	widest float64 // distance between the members of a small cluster
-	err    error   // only a run minds a coefficient that is missing
+	of     string   // the state of the system that it holds for
+	counts []int64  // as in logCounts
+	held   [2]int64 // the bits that are set, for bonds and for angles
+	widest float64  // distance between the members of a small cluster
+	err    error    // only a run minds a coefficient that is missing
 }
 
 // rod is a distance that is held.
@@ -68,6 +70,12 @@ func (f *shake) refresh() {
 	v.armsOf = bonded.Publish(s, func(row int) []int64 { return raw.View[int64](v.arms[row]) }).Fetch(wanted)
 	v.assign(bonded.Publish(s, v.centredOn).Fetch(wanted))
 	f.networks.set(s, v.rods)
+	for _, each := range f.held.Read() {
+		for k, set := range each {
+			f.survey.held[k] += int64(bits.OnesCount32(uint32(set)))
+		}
+	}
+	s.Comm.SumInts(f.survey.held[:])
 	s.Comm.SumInts(f.survey.counts)
 	f.survey.widest = math.Float64frombits(uint64(s.Comm.Largest(int64(math.Float64bits(f.survey.widest)))))
 	f.survey.err = s.Comm.Agree(f.survey.err)

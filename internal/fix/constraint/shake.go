@@ -134,7 +134,7 @@ func (f *shake) removed(g system.Group) float64 {
 
 func (f *shake) prepare() {
 	f.refresh()
-	f.links.Held = f.held
+	f.links.Hold(f.held, f.survey.held)
 	f.links.Reach(f.survey.widest * 1.05)
 	script.Check(f.survey.err)
 }

@@ -7,7 +7,7 @@ package external
 #cgo CFLAGS: -I${SRCDIR}/..
 #cgo CFLAGS: -I${SRCDIR}/../../kernel/dialect
 #cgo CFLAGS: -I${SRCDIR}/../../setup/region
-#cgo CFLAGS: -O3
+#cgo CFLAGS: -O3 -g0
 #cgo LDFLAGS: -lm
 #include "host_unit.h"
 extern const HostUnit external_mixed, external_double, external_single;

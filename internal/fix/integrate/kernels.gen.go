@@ -8,7 +8,7 @@ package integrate
 #cgo CFLAGS: -I${SRCDIR}/..
 #cgo CFLAGS: -I${SRCDIR}/../../kernel/dialect
 #cgo CFLAGS: -I${SRCDIR}/../../../neighbor
-#cgo CFLAGS: -O3
+#cgo CFLAGS: -O3 -g0
 #cgo LDFLAGS: -lm
 #include "host_unit.h"
 extern const HostUnit integrate_mixed, integrate_double,

@@ -8,7 +8,7 @@ package rigid
 #cgo CFLAGS: -I${SRCDIR}/../integrate
 #cgo CFLAGS: -I${SRCDIR}/../../kernel/dialect
 #cgo CFLAGS: -I${SRCDIR}/../../../neighbor
-#cgo CFLAGS: -O3
+#cgo CFLAGS: -O3 -g0
 #cgo LDFLAGS: -lm
 #include "host_unit.h"
 extern const HostUnit rigid_mixed, rigid_double, rigid_single;

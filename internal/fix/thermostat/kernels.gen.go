@@ -8,7 +8,7 @@ package thermostat
 #cgo CFLAGS: -I${SRCDIR}/..
 #cgo CFLAGS: -I${SRCDIR}/../../kernel/dialect
 #cgo CFLAGS: -I${SRCDIR}/../../../neighbor
-#cgo CFLAGS: -O3
+#cgo CFLAGS: -O3 -g0
 #cgo LDFLAGS: -lm
 #include "host_unit.h"
 extern const HostUnit thermostat_mixed, thermostat_double,

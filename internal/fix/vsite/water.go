@@ -29,7 +29,7 @@ type water struct {
 }
 
 // NewWater finds the Coulomb forces of four-site water in one run, whose list and status it uses.
-// It frees the memory when that run ends. If the run fails, the caller must. There may be no long-range forces.
+// There may be no long-range forces.
 func NewWater(s *system.System, links *bonded.Forces, model *pair.Water, longRange *kspace.Forces,
 	list *neighbor.List, status *gpuaccel.Status, m *kernel.Memory) []fix.Fix {
 	length, err := links.Styles[bonded.Bond].Rest(bonded.Bond, model.Bond)
@@ -51,7 +51,7 @@ func NewWater(s *system.System, links *bonded.Forces, model *pair.Water, longRan
 		fixes = append(fixes, longRange.Fix(&kspace.Sites{Offsets: w.offsets, Forces: w.results}))
 	}
 	handBack := func(step fix.Step) { w.handBack(step, w.located, w.results, kernel.PFloats{}) }
-	return append(fixes, fix.Fix{AfterForces: handBack, End: m.Free, Traits: traits})
+	return append(fixes, fix.Fix{AfterForces: handBack, Traits: traits})
 }
 
 func (w *water) prepare() {

@@ -97,6 +97,7 @@ func (f *folder) goFile(t *tree, shared groups) string {
 }
 
 // programTable returns the text for cgo. Importing the owner of each header makes Go notice a change in it.
+// Debugging information for the kernels would take a third of the build's time.
 func (c *code) programTable(t *tree, f *folder) (preamble string) {
 	dirs, units, calls := []string{dialectDir}, []string{}, []string{}
 	for _, p := range f.programs {
@@ -133,7 +134,7 @@ func (c *code) programTable(t *tree, f *folder) (preamble string) {
 		relative, _ := filepath.Rel(f.dir, dir) // both start from the root
 		preamble += "#cgo CFLAGS: -I${SRCDIR}/" + relative + "\n"
 	}
-	return fmt.Sprintf("/*\n%s#cgo CFLAGS: -O3\n#cgo LDFLAGS: -lm\n"+
+	return fmt.Sprintf("/*\n%s#cgo CFLAGS: -O3 -g0\n#cgo LDFLAGS: -lm\n"+
 		"#include \"host_unit.h\"\nextern const HostUnit %s;\n*/\nimport \"C\"\n", preamble, wrapped(units))
 }
 

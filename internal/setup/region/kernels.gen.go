@@ -5,7 +5,7 @@ package region
 /*
 #cgo CFLAGS: -I${SRCDIR}/../../../atom
 #cgo CFLAGS: -I${SRCDIR}/../../kernel/dialect
-#cgo CFLAGS: -O3
+#cgo CFLAGS: -O3 -g0
 #cgo LDFLAGS: -lm
 #include "host_unit.h"
 extern const HostUnit region_mixed, region_double, region_single;

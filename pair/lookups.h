@@ -1,0 +1,35 @@
+// The fastest way for each back end to read a style's small tables.
+#pragma once
+
+#if ON_HOST
+#define LOAD_SHARED(name, from) const pfloat *const name = (from)
+
+// If a vector has a lane for each type, shuffles take the place of gathers.
+#define FITS_IN_LANES(types) (VECTORS != PORTABLE && (types) <= WIDTH)
+#define pick_lanes(values, lanes) __builtin_shuffle(values, widen_mask(lanes))
+
+// Counts up to a limit, and is then zero.
+INLINE ints first_lanes(int count) { return __builtin_convertvector(lane_numbers() & (lane_numbers() < count), ints); }
+#else
+// In registers, since the loop is short of loads. SHARED_VALUES is how many the style has.
+#ifndef SHARED_VALUES
+#define SHARED_VALUES 160
+#endif
+#define LOAD_SHARED(name, from)    \
+  pfloat name[SHARED_VALUES + 1]; \
+  UNROLL for (int k_ = 0; k_ < SHARED_VALUES; k_++) name[k_] = (from)[k_]
+
+#define FITS_IN_LANES(types) 0
+#define pick_lanes(values, lanes) (values)
+#define first_lanes(count) 0
+#endif
+
+// Gives each of the first lanes a record, `stride` on from the last.
+INLINE void spread_records(GLOBAL const pfloat4 *records, int stride, int count, real out[4]) {
+  union { ints vector; int lanes[WIDTH]; } at = {first_lanes(count) * stride};
+  gather_records(records, at.lanes, out);
+}
+
+INLINE void pick_records(const real spread[4], ints lanes, real out[4]) {
+  UNROLL for (int k = 0; k < 4; k++) out[k] = pick_lanes(spread[k], lanes);
+}
