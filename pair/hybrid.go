@@ -36,7 +36,7 @@ func Combine(parts []Part, types []Type) (*Potential, error) {
 		if sum.LongRange == nil || p.LongRange != nil && p.LongRange.Cutoff < sum.LongRange.Cutoff {
 			sum.LongRange = p.LongRange
 		}
-		sum.OneFour = cmp.Or(sum.OneFour, p.OneFour)
+		sum.OneFour = sum.OneFour.with(p.OneFour)
 		sum.others, sum.Water = append(sum.others, p), cmp.Or(sum.Water, p.Water)
 		for k, cutoff := range p.Cutoffs {
 			sum.Cutoffs[k] = max(sum.Cutoffs[k], cutoff)

@@ -82,3 +82,17 @@ func TestStylesWithTheSameCoefficientsShareDataFiles(t *testing.T) {
 	reread("lj/charmm/coul/charmm 8 10", "0.1 3", "lj/cut/coul/cut 10").refused(t, `are for pair_style lj/charmm`)
 	reread("buck/coul/long 10", "100 0.3 1", "morse 10").refused(t, `are for pair_style buck`)
 }
+
+func TestEachCharmmPartOfAHybridGivesItsOwnEndPairs(t *testing.T) {
+	t.Parallel()
+	const style = "lj/charmm/coul/charmm"
+	plain := caseJob(t, "../testdata/molecules/charmm-links.in").with("--backend host --precision double")
+	setUp, _, _ := strings.Cut(plain.files["in"], "\nvelocity")
+	rest := "\nthermo_style custom evdwl ecoul\nthermo_modify format float %.12g\nrun 0\n"
+	plain.files["in"] = setUp + "\npair_coeff * * 0.08 3.6 0.01 3.3" + rest
+	hybrid := plain.then(strings.ReplaceAll(`pair_style hybrid STYLE 4 5 STYLE 4 5
+pair_coeff * * STYLE 1 0.08 3.6 0.01 3.3
+pair_coeff 1*2 * STYLE 2 0.08 3.6 0.01 3.3`, "STYLE", style) + rest)
+	rows := hybrid.run(t).tables()["thermo"]
+	compare(t, tables{"thermo": rows[1:]}, tables{"thermo": rows[:1]}, 1e-10)
+}
