@@ -55,8 +55,10 @@ enum { VIRIAL = ENERGY + TALLY_VIRIAL, COULOMB = ENERGY + TALLY_COULOMB, SUM_COU
 
 #if ON_HOST
 #define TOTAL(x) sum_vector(x)
+#define UNROLL_ON_GPU _Pragma("GCC unroll 1")
 #else
 #define TOTAL(x) (x)
+#define UNROLL_ON_GPU UNROLL
 #endif
 
 INLINE void put(GLOBAL pfloat *to, scalar value, int options) { *to = options & ADD_TO_FORCES ? *to + value : value; }

@@ -88,14 +88,12 @@ INLINE void OWN(sum_row)(const PairInputs *in, int i, Row row, const int options
 #endif
 }
 
-// The host's options are a variable. These bits are worth a loop of their own.
+// The host's options are a variable. The usual cases are worth a loop of their own, and the time to compile it.
 INLINE void OWN(sum_part)(const PairInputs *in, int i, Row row, const int options, real sums[SUM_COUNT]) {
-  const int rest = options & ~(TALLY | MANY_TYPES);
-  switch (options & (TALLY | MANY_TYPES)) {
-    case 0: OWN(sum_row)(in, i, row, rest, sums); break;
-    case MANY_TYPES: OWN(sum_row)(in, i, row, rest | MANY_TYPES, sums); break;
-    default: OWN(sum_row)(in, i, row, options | TALLY, sums);
-  }
+  const int rest = options & ~(TALLY | MANY_TYPES | MARKED_LIST);
+  if (options == rest && !CHARGED) OWN(sum_row)(in, i, row, rest, sums);
+  else if (options == (rest | MANY_TYPES)) OWN(sum_row)(in, i, row, rest | MANY_TYPES, sums);
+  else OWN(sum_row)(in, i, row, options, sums);
 }
 
 // `tallies` gets each particle's half of the energy and the virial.
@@ -116,8 +114,8 @@ KERNEL(OWN(forces), LIST_PARAMETERS NEAR_PARAMETERS IN(Packed, position) IN(pflo
     UNROLL for (int k = 0; k < SUM_COUNT; k++) sums[k] = splat(0);
     if (running && t < end) {
       Row row = SHORTEST_ROW(t);
-      if (OPTIONS & MARKED_LIST) OWN(sum_row)(&in, i, take_marked(&row), OPTIONS | MARKED_LIST, sums);
-      OWN(sum_part)(&in, i, row, OPTIONS & ~MARKED_LIST, sums);
+      UNROLL_ON_GPU for (int marked = OPTIONS & MARKED_LIST; marked >= 0; marked -= MARKED_LIST)
+        OWN(sum_part)(&in, i, marked ? take_marked(&row) : row, (OPTIONS & ~MARKED_LIST) | marked, sums);
     }
 #if !ON_HOST
     const int tallied = OPTIONS & TALLY ? (CHARGED ? 255 : 127) << ENERGY : 0;

@@ -8,7 +8,9 @@
 #define VECTORS PORTABLE
 #else
 #define VECTORS SIMD
-#if SIMD == AVX2
+#if SIMD == PORTABLE && defined(PAIR_ARITHMETIC)
+#pragma GCC optimize("O1") // only processors without AVX2 run these, and they are the slowest to compile
+#elif SIMD == AVX2
 #pragma GCC target("avx2,fma,popcnt")
 #elif SIMD == AVX512
 #pragma GCC target("avx512f,avx512dq,avx512vl,avx2,fma,popcnt")
