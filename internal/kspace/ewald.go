@@ -34,7 +34,8 @@ func tuneEwald(s settings, p problem) method {
 		return p.forceError(8 * g * math.Sqrt(math.Pi/2) * math.Erfc(k/(g*math.Sqrt2)))
 	}
 	longest := largestThat(3*g, 20*g, func(k float64) bool { return errorBeyond(k) > p.share() }) * 1.002
-	if waves := math.Pow(longest, 3) * p.volume() * max(s.stretch, 1) / (12 * math.Pi * math.Pi); waves > mostWaves {
+	waves := longest * longest * longest * p.volume() * max(s.stretch, 1) / (12 * math.Pi * math.Pi)
+	if waves > mostWaves {
 		script.Refuse("kspace_style ewald would need %.2g waves, and the limit is %d; use kspace_style pppm",
 			waves, mostWaves)
 	}

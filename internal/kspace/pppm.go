@@ -118,13 +118,14 @@ func (m *pppm) axisError(h float64) (integral float64) {
 		term := math.Exp(-k*k/2) / k * dk
 		across, acrossOverSquare = across+term/2, acrossOverSquare+term/(2*k*k)
 		aliases, steeper := m.aliases(k * angle)
-		lost := aliases * (2 + aliases) / ((1 + aliases) * (1 + aliases))
+		power := 1 + aliases
+		lost := aliases * (1 + power) / (power * power)
 		if k*angle > math.Pi {
 			lost, steeper = 1, 0
 		}
 		integral += lost * across
 		if m.analytic {
-			integral += steeper / (angle * angle) * acrossOverSquare / math.Pow(1+aliases, 3)
+			integral += steeper / (angle * angle) * acrossOverSquare / (power * power * power)
 		}
 		across, acrossOverSquare = across+term/2, acrossOverSquare+term/(2*k*k)
 	}
