@@ -27,7 +27,7 @@ BUILT := bin/lmp-go $(if $(CUDA_INCLUDE),bin/lmp-go-cuda)
 COMMIT := $(shell git describe --always --dirty --abbrev=12 --exclude='*' 2>/dev/null || echo unknown)
 LINK := -ldflags '-X main.commit=$(COMMIT)'
 
-.PHONY: build install dist run test test-gpu bench lint docs clean
+.PHONY: build install dist run test test-gpu test-race bench lint docs clean
 
 build:
 ifneq ($(origin MPICC),file)
@@ -66,10 +66,16 @@ test:
 test-gpu: build
 	LMP_GO_TEST_GPU=1 LMP_GO_BIN=$(CURDIR)/bin/lmp-go $(GO) test -count=1 -timeout 30m -p 1 -tags '$(TAGS) $(if $(CUDA_INCLUDE),cuda)' ./...
 
+# PoCL then compiles each kernel once, and does not vectorize it.
 .PHONY: go-test
+go-test: export POCL_WORK_GROUP_SPECIALIZATION := 0
+go-test: export POCL_WORK_GROUP_METHOD := loops
 go-test:
 	$(GO) test -count=1 -timeout 30m -tags '$(TAGS)' ./...
 	$(GO) test -count=1 ./mpi
+
+# The race detector needs a build of its own.
+test-race:
 	CGO_CFLAGS=-O1 $(GO) test -count=1 -race -run BackgroundOutput ./internal/interp
 
 bench: build
