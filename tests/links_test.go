@@ -2,6 +2,7 @@ package tests
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -145,5 +146,19 @@ write_restart without
 	const at = 16
 	if with, without := r.file("with")[at], r.file("without")[at]; with != 2 || without != 1 {
 		t.Errorf("the versions are %d with impropers, and %d without", with, without)
+	}
+}
+
+func TestARerunOfLinksDoesNotGrowWithItsFrames(t *testing.T) {
+	t.Parallel()
+	peak := func(frames int) string {
+		j := beforeFixes(t, "water-shake").then(fmt.Sprintf(
+			"dump 1 all atom 1 frames\nrun %d\nundump 1\nrerun frames dump x y z\n", frames))
+		found := regexp.MustCompile(`"peak_memory_bytes": ?\d+`).
+			FindAllString(j.with("--backend host --timing-json t.json").run(t).file("t.json"), -1)
+		return found[len(found)-1]
+	}
+	if few, many := peak(2), peak(20); few != many {
+		t.Errorf("2 frames have %s, and 20 have %s", few, many)
 	}
 }

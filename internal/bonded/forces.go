@@ -43,8 +43,13 @@ func (f *Forces) Attach(s *system.System) {
 
 // Fix must be the first of a run. The memory is the run's.
 func (f *Forces) Fix(ends EndPairs, m *kernel.Memory) fix.Fix {
+	tables := &kernel.Memory{Device: m.Device}
+	m.OnFree(tables.Free)
 	return fix.Fix{
-		Prepare:      func() { f.prepare(ends, m) },
+		Prepare: func() {
+			tables.Free() // a rerun prepares for each frame
+			f.prepare(ends, tables)
+		},
 		AfterRebuild: f.findPartners, AfterForces: f.addForces, Explain: f.explain,
 		Traits: fix.Traits{InMinimization: true, Phase: gpuaccel.Bonds},
 	}
