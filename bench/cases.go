@@ -64,7 +64,11 @@ func (t trial) becoming(note, commands string) trial {
 }
 
 func gpu(group, input string, size int) trial {
-	return trial{Group: group, Input: input, Size: size, Steps: 1000, Ranks: 1, Flags: "-sf gpu", Peer: group == "gpu"}
+	t := trial{Group: group, Input: input, Size: size, Steps: 1000, Ranks: 1, Flags: "-sf gpu", Peer: group == "gpu"}
+	if size <= map[string]int{"gb": 2, "lj": 20, "rods": 3, "solvent": 3}[input] {
+		t.Steps = 20_000 // a shorter run would mostly time the making of graphs
+	}
+	return t
 }
 
 func host(group, input string, size, steps int) trial {
@@ -76,7 +80,8 @@ func gpuTrials() []trial {
 	trials := []trial{
 		gpu("gpu", "gb", 1), gpu("gpu", "gb", 2), gpu("gpu", "gb", 4), gpu("gpu", "gb", 6),
 		gpu("gpu", "lj", 10), gpu("gpu", "lj", 20), gpu("gpu", "lj", 64), gpu("gpu", "lj", 160),
-		gpu("gpu", "rods", 3), gpu("gpu", "rods", 7), gpu("gpu", "solvent", 3), gpu("gpu", "solvent", 7),
+		gpu("gpu", "rods", 1), gpu("gpu", "rods", 3), gpu("gpu", "rods", 7),
+		gpu("gpu", "solvent", 3), gpu("gpu", "solvent", 7),
 	}
 	for _, t := range []trial{gpu("precision", "gb", 4), gpu("precision", "lj", 64)} {
 		trials = append(trials, t, t.with("--precision double"), t.with("--precision single"))
@@ -86,9 +91,6 @@ func gpuTrials() []trial {
 		trials = append(trials, t, t.with("--backend opencl"))
 	}
 	for _, t := range []trial{gpu("timer", "gb", 2), gpu("timer", "lj", 10), gpu("timer", "lj", 64)} {
-		if t.Size < 64 {
-			t.Steps = 20_000
-		}
 		trials = append(trials, t, t.adding("timer off", "timer off"))
 	}
 	shared, split := gpu("sharing", "gb", 6), gpu("gpu-split", "gb", 4)

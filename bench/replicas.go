@@ -19,10 +19,14 @@ import (
 func replicaTrials() (trials []trial) {
 	for _, partitions := range []int{16, 64} {
 		t := gpu("replicas", "rods", 1)
-		t.Steps, t.Partitions, t.Note, t.Steered = 20_000, partitions, fmt.Sprint(partitions, "x1"), true
-		swapping := t.with("")
-		swapping.Note, swapping.Swaps = t.Note+" temper", 100
-		trials = append(trials, t, swapping)
+		t.Steps, t.Partitions, t.Note, t.Steered = 50_000, partitions, fmt.Sprint(partitions, "x1"), true
+		t.Later = "unfix 1\nfix bath all nvt/asphere temp $t $t 0.1"
+		usual := t.with("")
+		t.Flags += " -pk gpu 1 tpa 8"
+		swapping := t.becoming(t.Note+" temper", t.Later)
+		swapping.Swaps = 100
+		noisy := t.becoming(t.Note+" langevin", "fix bath all langevin 2 2 1 $(1+v_k) angmom 1")
+		trials = append(trials, t, swapping, noisy, usual)
 	}
 	return trials
 }
@@ -33,7 +37,7 @@ func (t trial) replicaScript() (string, error) {
 	text, _, _ := strings.Cut(string(script), "\nrun ")
 	timed := "run ${steps}"
 	if t.Swaps > 0 {
-		timed = fmt.Sprintf("temper ${steps} %d $t 1 0 7", t.Swaps)
+		timed = fmt.Sprintf("temper ${steps} %d $t bath 0 7", t.Swaps)
 	}
 	return text + fmt.Sprintf(`
 variable k uloop %d
@@ -41,20 +45,19 @@ variable t equal 1.65+0.001*v_k
 run 0 post no
 variable ready timer
 run 100
-unfix 1
-fix 1 all nvt/asphere temp $t $t 0.1
+%s
 run 200
 variable began timer
 %s
 variable ended timer
 print "Times: ${ready} ${began} ${ended}"
-`, t.Partitions, timed), err
+`, t.Partitions, t.Later, timed), err
 }
 
 // startReplicas returns the peak of the process's memory in MB, and when it started.
-func (r runner) startReplicas(t trial, partitions int) (megabytes, started float64, err error) {
+func (r runner) startReplicas(t trial, partitions, steps int) (megabytes, started float64, err error) {
 	arguments := fmt.Sprintf("-in in -log none -partition %dx1 -var n %d -var steps %d --timing-json timing.json %s",
-		partitions, t.Size, t.Steps, t.Flags)
+		partitions, t.Size, steps, t.Flags)
 	command := exec.Command(r.program, strings.Fields(arguments)...)
 	command.Dir, started = r.folder, float64(time.Now().UnixMicro())/1e6
 	if out, err := command.CombinedOutput(); err != nil {
@@ -72,11 +75,13 @@ func (r runner) executeReplicas(into *result) (rate float64, err error) {
 	if err != nil {
 		return 0, err
 	}
-	pair, _, err := r.startReplicas(t, 2) // which also has the kernels compiled
-	if err != nil {
-		return 0, err
+	var pair float64
+	for _, partitions := range []int{t.Partitions, 2, 2} { // the first of each size has its kernels compiled
+		if pair, _, err = r.startReplicas(t, partitions, 100); err != nil {
+			return 0, err
+		}
 	}
-	together, started, err := r.startReplicas(t, t.Partitions)
+	together, started, err := r.startReplicas(t, t.Partitions, t.Steps)
 	if err != nil {
 		return 0, err
 	}

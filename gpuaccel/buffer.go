@@ -147,7 +147,17 @@ func (b *Buffer) upload(first int, bytes []byte, pinned bool) {
 }
 
 func (b *Buffer) download(bytes []byte, first int, pinned bool) {
-	b.transfer(first, bytes, func(at int) error { return b.device.driver.Download(bytes, b.memory, at, pinned) })
+	const longestByKernel = 16 << 10 // a launch joins a graph, where a copy would idle the device for some 10 µs
+	d := b.device
+	b.transfer(first, bytes, func(at int) error {
+		mapper, maps := d.driver.(driver.Mapper)
+		if !maps || !pinned || len(bytes) > longestByKernel || len(bytes)%4 != 0 {
+			return d.driver.Download(bytes, b.memory, at, pinned)
+		}
+		to, from := Buffer{memory: mapper.Address(bytes)}, Buffer{memory: b.memory + driver.Memory(at)}
+		d.primitives.copyWords(len(bytes)/4, &to, &from)
+		return nil
+	})
 }
 
 func (b *Buffer) transfer(first int, bytes []byte, queue func(at int) error) {

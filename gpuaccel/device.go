@@ -120,6 +120,13 @@ func (d *Device) Err() error { return d.err }
 // Flush starts the queued work, which a back end may otherwise hold back until something waits.
 func (d *Device) Flush() { d.try(d.driver.Flush) }
 
+// NothingFollows says that the host will queue no more kernels before it waits for these. It is for lmp-go's engine.
+func (d *Device) NothingFollows() {
+	if scheduled, ok := d.driver.(driver.Scheduled); ok {
+		scheduled.NothingFollows()
+	}
+}
+
 // Wait returns when all queued work is done.
 func (d *Device) Wait() error {
 	d.counters.Waits++

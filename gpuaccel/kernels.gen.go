@@ -65,6 +65,10 @@ func (k_ kernels) clearWords(n_ int, words *Buffer, piece int, pieceWords int) {
 	k_.module.Kernel("clear_words").LaunchRange(k_.begin, n_, words, piece, pieceWords)
 }
 
+func (k_ kernels) copyWords(n_ int, to *Buffer, from *Buffer) {
+	k_.module.Kernel("copy_words").LaunchRange(k_.begin, n_, to, from)
+}
+
 func (k_ kernels) restartStatus(n_ int, status *Buffer, base int) {
 	k_.module.Kernel("restart_status").LaunchRange(k_.begin, n_, status, base)
 }

@@ -90,10 +90,15 @@ KERNEL(clear_words, OUT(int, words) VAL(int, piece) VAL(int, piece_words))
   FOR_EACH(i) words[(int64)piece * piece_words + i] = 0;
 END_KERNEL
 
+// Either side may be pinned memory, on back ends whose kernels can reach that.
+KERNEL(copy_words, OUT(int, to) IN(int, from))
+  FOR_EACH(k) to[k] = from[k];
+END_KERNEL
+
 KERNEL(restart_status, OUT(Status, status) VAL(int, base))
   FOR_EACH(i) {
-    const Status running = {base, 0x7fffffff, 0, -1};
-    *status = running;
+    status->base = base, status->halted = 0x7fffffff, status->reasons = 0;
+    status->prune = status->relist = -1;
   }
 END_KERNEL
 

@@ -115,7 +115,7 @@ func (d *Device) BuildIn(precision Precision, p Program, macros Macros) *Module 
 	d.try(func() (err error) {
 		text := func() (string, error) { return p.Source(precision, macros) }
 		if m.built, err = d.driver.Build(driver.Source{Text: text, Kernels: m.host}); err != nil {
-			return fmt.Errorf("building the %s kernels: %w", p.Name, err)
+			return fmt.Errorf("building %s: %w", p.Name, err)
 		}
 		return nil
 	})

@@ -31,6 +31,14 @@ type Report struct {
 	Reasons   Reason // none if the queue is running
 	Step      int    // at which it halted
 	PruneStep int    // the last step at which the pruned list ran out, or -1
+
+	Relistings Relistings
+}
+
+// Relistings are the builds of a list that kernels have made without a halt. The counts wrap around.
+type Relistings struct {
+	Count, Dangerous int32
+	OnLastStep       bool
 }
 
 // Status lets the host queue steps ahead: a kernel that needs the host records its step in device
@@ -50,12 +58,13 @@ type statusCopy struct {
 	done   *Event
 }
 
-const statusBytes = 16
+const statusBytes = 32
 
 // NewStatus returns a running status at step 0.
 func (d *Device) NewStatus() *Status {
 	s := &Status{device: d, buffer: d.NewBuffer(Int32)}
 	s.buffer.Reserve(statusBytes / 4)
+	d.Clear(s.buffer, statusBytes/4)
 	for i := range s.copies {
 		s.copies[i] = statusCopy{d.NewPinned(), d.NewEvent()}
 	}
@@ -111,7 +120,10 @@ func (s *Status) Receive() (Report, error) {
 		return Report{}, err
 	}
 	words := raw.View[int32](c.pinned.Bytes(statusBytes))
-	return Report{Step: int(words[1]) / int(stagesPerStep), Reasons: Reason(words[2]), PruneStep: int(words[3])}, nil
+	return Report{
+		Step: int(words[1]) / int(stagesPerStep), Reasons: Reason(words[2]), PruneStep: int(words[3]),
+		Relistings: Relistings{words[5], words[6], words[7] != 0},
+	}, nil
 }
 
 // Read waits for the queue and returns its report. None may be outstanding.

@@ -1,6 +1,9 @@
 package neighbor
 
-import "github.com/lmp-go/lmp-go/internal/kernel"
+import (
+	"github.com/lmp-go/lmp-go/gpuaccel"
+	"github.com/lmp-go/lmp-go/internal/kernel"
+)
 
 // bins groups particles by cell.
 type bins struct {
@@ -31,9 +34,13 @@ func (b *bins) fill(g grid, x kernel.Coords, n int, zone kernel.Ints, zones int)
 }
 
 // order returns the indices of the particles by (zone, cell, ID).
-func (b *bins) order(g grid, p kernel.Particles, n int, zone kernel.Ints, zones int) kernel.Ints {
-	cells := b.fill(g, p.X, n, zone, zones)
-	b.kernels.orderByID(n, cells, p.ID, b.slot)
+func (b *bins) order(g grid, p kernel.Particles, n int, zones Zones) kernel.Ints {
+	var status kernel.Status
+	if zones.Status != nil {
+		status = kernel.At(zones.Status, gpuaccel.Listing)
+	}
+	cells := b.fill(g, p.X, n, kernel.Ints{Buffer: zones.Of}, zones.Count)
+	b.kernels.orderByID(n, cells, p.ID, b.slot, status)
 	return b.slot
 }
 

@@ -30,9 +30,10 @@ INLINE int position_of(int i, GLOBAL const int *cell_start, GLOBAL const int *me
   return position;
 }
 
-KERNEL(order_by_id, CELL_PARAMETERS IN(int64, id) OUT(int, order))
+KERNEL(order_by_id, CELL_PARAMETERS IN(int64, id) OUT(int, order) STATUS_PARAMETERS)
+  const int stays = status && HALTED;
   FOR_EACH(i) {
-    if (cell[i] >= 0) order[position_of(i, start + cell[i], member, id)] = i;
+    if (cell[i] >= 0) order[stays ? i : position_of(i, start + cell[i], member, id)] = i;
   }
 END_KERNEL
 

@@ -9,20 +9,6 @@ KERNEL(size_slices, IN(int, type) IN(int, room) VAL(int, first) VAL(int, last) O
   }
 END_KERNEL
 
-#define BUILD_PARAMETERS                                                                              \
-  IN(int, slice_start) OUT(int, entries) OUT(int, counts) VAL(int, tiles) IN(int, type) OUT(int, needed) \
-  STATUS_PARAMETERS
-#define START_ROW(w, t)                                          \
-  RowWriter w = start_row(slice_start, entries, t, WHOLE_SHARE); \
-  if (slice_start[t / SLICE_ROWS + 1] > tiles) w.room = 0
-#define FINISH_ROW(w, t, i)                                                          \
-  const int need = finish_row(&w, i);                                                \
-  counts[t] = need <= w.room ? w.count : 0;                                          \
-  if (need > w.room) {                                                               \
-    if (need > needed[type[i] - 1]) atomic_max_int(&needed[type[i] - 1], need);      \
-    HALT(LIST_OVERFLOW);                                                             \
-  }
-
 // One axis of the grid, as seen from a particle.
 typedef struct {
   int cell, stored;
@@ -68,7 +54,7 @@ typedef struct {
 #endif
 } Candidate;
 
-#define CANDIDATE(k) load_candidate(binned, binned_stride, MANY_TYPES ? binned_type : 0, k, last, own)
+#define CANDIDATE(k) load_candidate(binned, binned_stride, SEVERAL_TYPES ? binned_type : 0, k, last, own)
 INLINE Candidate load_candidate(GLOBAL const int *binned, int binned_stride, GLOBAL const int *binned_type,
                                 int k, int last, index4 own) {
   Candidate c;
@@ -96,6 +82,7 @@ INLINE Candidate load_candidate(GLOBAL const int *binned, int binned_stride, GLO
 KERNEL(search, BUILD_PARAMETERS GRID_PARAMETERS VAL3(period)
                IN(int, cell_start) IN(int, binned) VAL(int, binned_stride) IN(int, binned_type) IN(int, binned_at)
                IN(pfloat, radii2) IN(pfloat, reaches) VAL(int, types))
+  RINGS;
   RETURN_IF_HALTED();
   const vec3 unit = scale3(splat(2.32830643654e-10f), make3(splat(period_x), splat(period_y), splat(period_z)));
   FOR_EACH(t) {
@@ -103,7 +90,7 @@ KERNEL(search, BUILD_PARAMETERS GRID_PARAMETERS VAL3(period)
     index4 own;
     own.x = BINNED(0, at), own.y = BINNED(1, at), own.z = BINNED(2, at);
     GLOBAL const pfloat *own_radii2 = radii2 + (type[i] - 1) * types;
-    const real first_radii2 = first_radii(MANY_TYPES ? own_radii2 : radii2, types);
+    const real first_radii2 = first_radii(SEVERAL_TYPES ? own_radii2 : radii2, types);
     const float reach = reaches[type[i] - 1];
     const Axis x = view_axis(own.x, cells_x, stored_x, period_x), y = view_axis(own.y, cells_y, stored_y, period_y),
                z = view_axis(own.z, cells_z, stored_z, period_z);
@@ -112,6 +99,7 @@ KERNEL(search, BUILD_PARAMETERS GRID_PARAMETERS VAL3(period)
     for (int dz = zs.first; dz <= zs.last; dz++) {
       for (int dy = ys.first; dy <= ys.last; dy++) {
         const float left2 = reach * reach - gap(z, zs, dz) * gap(z, zs, dz) - gap(y, ys, dy) * gap(y, ys, dy);
+        store_shared_tiles(&row); // here, where threads have come together
         if (left2 <= 0) continue;
         const Stencil xs = stencil(x, sqrt(left2));
         const int first_cell = cell_at(x, xs.first), last_cell = cell_at(x, xs.last), wraps = last_cell < first_cell;
@@ -127,6 +115,7 @@ KERNEL(search, BUILD_PARAMETERS GRID_PARAMETERS VAL3(period)
               const real radius2 = radii_for(c->type, first_radii2, own_radii2, types);
               append(&row, c->exists & (load_ints(c->index) != i) & (dot3(r, r) < radius2), c->index);
             }
+            make_room(&row);
           }
         }
       }
@@ -138,6 +127,7 @@ END_KERNEL
 // Lays out, for a GPU, rows that the host built.
 KERNEL(unpack, BUILD_PARAMETERS IN(int, host_start) IN(int, host_entries) IN(int, host_counts) VAL(int, host_tile))
 #if !ON_HOST
+  RINGS;
   RETURN_IF_HALTED();
   FOR_EACH(t) {
     const int i = t / LANES;
@@ -145,6 +135,7 @@ KERNEL(unpack, BUILD_PARAMETERS IN(int, host_start) IN(int, host_entries) IN(int
     for (int k = t % LANES; k < host_counts[i]; k += LANES) {
       const int j = host_entries[(int64)host_start[i] * host_tile + k];
       append(&row, 1, &j);
+      make_room(&row);
     }
     FINISH_ROW(row, t, i)
   }

@@ -32,6 +32,9 @@ func (s Space) crowding(side float64, particles int) float64 {
 	return float64(particles) / (max(l[0], 1) * max(l[1], 1) * max(l[2], 1))
 }
 
+// mostCellsEach bounds a grid's memory. Beyond so many for each particle, distant cells share their storage.
+const mostCellsEach = 2
+
 // grid is described in grid.h.
 type grid struct {
 	origin, period geom.Vec3
@@ -39,13 +42,18 @@ type grid struct {
 }
 
 // cellsPerRadius is finer along x, where cells cost nothing to visit. With hundreds of neighbors each,
-// particles gain more from fewer candidates than they lose by more runs.
-func cellsPerRadius(space Space, radius float64, particles int) geom.Vec3 {
-	const crowded = 60 // in a cube of the radius
-	if space.crowding(radius, particles) > crowded {
+// particles gain more from fewer candidates than they lose by more runs. Coarse cells also keep the gathers of
+// a warp closer together, which matters only to styles that are not costly.
+func cellsPerRadius(space Space, radius float64, particles int, costly bool) geom.Vec3 {
+	crowded := 60.0 // in a cube of the radius
+	if costly {
+		crowded = 25
+	}
+	crowding := space.crowding(radius, particles)
+	if crowding > crowded {
 		return geom.Vec3{8, 2, 2}
 	}
-	return geom.Vec3{4, 1, 1}
+	return geom.Vec3{min(max(mostCellsEach*crowding, 1), 4), 1, 1}
 }
 
 // around has no cells yet.
@@ -68,15 +76,16 @@ func newColumns(space Space, radius float64, particles, run int) grid {
 	return g
 }
 
-func newGrid(space Space, radius float64, particles int) grid {
+func (l *List) newGrid(space Space, particles int) grid {
 	const mostCells = 1 << 30
-	g, fineness := around(space, radius), cellsPerRadius(space, radius, particles)
+	radius, costly := l.Reach(space), l.Prunes() && !l.atoms.Device().Info().IsHost()
+	g, fineness := around(space, radius), cellsPerRadius(space, radius, particles, costly)
 	for axis, perRadius := range fineness {
 		g.cells[axis] = int(min(max(g.period[axis]/radius*perRadius, 1), mostCells))
 	}
 	g.stored = g.cells
 	folds := [3]int{1, 1, 1}
-	for float64(g.stored[0])*float64(g.stored[1])*float64(g.stored[2]) > float64(particles+4096) {
+	for float64(g.stored[0])*float64(g.stored[1])*float64(g.stored[2]) > float64(mostCellsEach*particles+4096) {
 		longest := 0
 		for axis, perRadius := range fineness {
 			if float64(g.stored[axis])/perRadius > float64(g.stored[longest])/fineness[longest] {

@@ -113,7 +113,8 @@ INLINE HalfEntry *list_slot(const Binned *b, int own_slot, const HalfEntry *cand
     const uint64 more = first + 32 < count ? (unsigned)wanted[WIDTH] : 0;
     for (uint64 left = (unsigned)wanted[0] | more << 32; left; left &= left - 1) {
       const HalfEntry c = candidates[first + __builtin_ctzll(left)];
-      const Candidate other = load_candidate(binned, binned_stride, MANY_TYPES ? b->binned_type : 0, c.slot, last, own);
+      const Candidate other =
+          load_candidate(binned, binned_stride, SEVERAL_TYPES ? b->binned_type : 0, c.slot, last, own);
       const vec3 r = mul3(unit, other.steps);
       const unsigned lanes = c.lanes & lane_bits(dot3(r, r) < radii_for(other.type, first_radii2, radii2, types));
       for (int lane = 0; lane < WIDTH; lane += width) {

@@ -135,9 +135,9 @@ func (k_ kernels) fillCells(n_ int, cell kernel.Ints, slot kernel.Ints,
 }
 
 func (k_ kernels) orderByID(n_ int, cell cellArgs, id kernel.Int64s,
-	order kernel.Ints) {
+	order kernel.Ints, status kernel.Status) {
 	k_.module.Kernel("order_by_id").LaunchRange(k_.begin, n_, cell.cell.Buffer, cell.start.Buffer,
-		cell.member.Buffer, id.Buffer, order.Buffer)
+		cell.member.Buffer, id.Buffer, order.Buffer, status.Status.Buffer, status.Moment)
 }
 
 func (k_ kernels) writeBinned(n_ int, cell cellArgs, place placeArgs,
@@ -250,10 +250,19 @@ func (k_ vectorKernels) countHalf(n_ int, half kernel.Half, counts kernel.Int64s
 		half.HalfEntries.Buffer, counts.Buffer)
 }
 
-func (k_ vectorKernels) prune(n_ int, list kernel.List,
-	nearEntries kernel.Ints, nearCounts kernel.Ints, position kernel.PFloats, frameValues kernel.PFloats,
-	pruned kernel.PFloats, radii2 kernel.PFloats, types int, forced bool, status kernel.Status) {
+func (k_ vectorKernels) relist(n_ int, build buildArgs, position kernel.PFloats,
+	frameValues kernel.PFloats, particles int, radii2 kernel.PFloats, types int, forced bool) {
+	k_.module.Kernel("relist").LaunchRange(k_.begin, n_, build.sliceStart.Buffer, build.entries.Buffer,
+		build.counts.Buffer, build.tiles, build.type_.Buffer, build.needed.Buffer,
+		build.status.Status.Buffer, build.status.Moment, position.Buffer, frameValues.Buffer, particles,
+		radii2.Buffer, types, forced)
+}
+
+func (k_ vectorKernels) prune(n_ int, list kernel.List, near kernel.Near,
+	prune kernel.Prune, position kernel.PFloats, frameValues kernel.PFloats, types int, marked bool,
+	status kernel.Status) {
 	k_.module.Kernel("prune").LaunchRange(k_.begin, n_, list.SliceStart.Buffer, list.Entries.Buffer,
-		list.Counts.Buffer, list.NearShare, nearEntries.Buffer, nearCounts.Buffer, position.Buffer,
-		frameValues.Buffer, pruned.Buffer, radii2.Buffer, types, forced, status.Status.Buffer, status.Moment)
+		list.Counts.Buffer, list.NearShare, near.NearEntries.Buffer, near.NearCounts.Buffer,
+		prune.Pruned.Buffer, prune.NearRadii2.Buffer, prune.Forced, position.Buffer, frameValues.Buffer,
+		types, marked, status.Status.Buffer, status.Moment)
 }

@@ -46,8 +46,11 @@ func (o Options) radii(skin float64) []float64 {
 // It depends on nothing that is timed, because it sets the order of sums.
 func LanesFor(info gpuaccel.Info, particles int) int {
 	lanes := 1
-	for info.GPU && lanes < 8 && particles*lanes < 400*info.Units {
+	for info.GPU && lanes < 8 && particles*lanes < 450*info.Units {
 		lanes *= 2
+	}
+	if info.GPU && particles <= 8*info.Units { // no multiprocessor has more than one group, even so
+		return 16
 	}
 	return lanes
 }
@@ -63,6 +66,7 @@ type List struct {
 	built   kernel.Coords
 	rules   kernel.Ints
 
+	relisting relisting
 	half      *halfRows
 	ownStatus *gpuaccel.Status // for a full list that is built late
 	fullError error            // of that build, for the next to return
@@ -72,7 +76,8 @@ type List struct {
 func NewList(atoms *atom.Store) *List {
 	m := &kernel.Memory{Device: atoms.Device()}
 	near := nearRows{entries: m.Ints(), counts: m.Ints(), positions: m.PFloats(), radii2: m.PFloats()}
-	return &List{atoms: atoms, near: near, built: m.Coords(), rules: m.Ints(), half: &halfRows{}}
+	return &List{atoms: atoms, near: near, built: m.Coords(), rules: m.Ints(), half: &halfRows{},
+		relisting: relisting{radii2: m.PFloats()}}
 }
 
 // Configure sets the options for the next builds.
@@ -96,6 +101,7 @@ func (l *List) Configure(o Options) {
 	l.options, l.radius = o, o.Radius()
 	l.near.configure(d, l.atoms.Types(), o)
 	l.configureFilter()
+	l.configureRelisting()
 }
 
 // Free empties the list, which Configure must then prepare again.
@@ -128,13 +134,15 @@ type Zones struct {
 	Of    *gpuaccel.Buffer // each particle's zone, or a negative number to drop it; nil for one zone
 	Count int
 	Kept  int // particles that are not dropped
+	// Status, if it is set and has halted, leaves the order as it is. No particle may then be dropped.
+	Status *gpuaccel.Status
 }
 
 // Sort orders the owned particles by (zone, cell, ID), and drops the ghosts. With more than one
 // zone it waits for the device, and returns where the second starts; otherwise 0.
 func (l *List) Sort(space Space, zones Zones) (secondZone int, err error) {
-	g, b := newGrid(space, l.Reach(space), zones.Kept), l.rows.bins
-	order := b.order(g, l.atoms.OnDevice(), l.atoms.Len(), kernel.Ints{Buffer: zones.Of}, zones.Count)
+	g, b := l.newGrid(space, zones.Kept), l.rows.bins
+	order := b.order(g, l.atoms.OnDevice(), l.atoms.Len(), zones)
 	l.atoms.Reorder(order.Buffer, zones.Kept)
 	if zones.Count == 1 {
 		return 0, nil
@@ -181,7 +189,7 @@ func (l *List) BuildRange(begin, end int, space Space, status *gpuaccel.Status) 
 }
 
 func (l *List) prepare(r *rows, space Space) grid {
-	g := newGrid(space, l.Reach(space), l.particles().all)
+	g := l.newGrid(space, l.particles().all)
 	l.setRadii(r, g)
 	return g
 }

@@ -31,21 +31,21 @@ func (n *nearRows) configure(d *gpuaccel.Device, types int, o Options) {
 		n.free()
 		return
 	}
-	precision := gpuaccel.Single // the same kernels as mixed, and already built for the search
-	if d.Precision() == gpuaccel.Double {
-		precision = gpuaccel.Double
-	}
-	n.kernels = rowKernels(d, precision, types, o.Lanes)
+	n.kernels = packedKernels(d, types, o.Lanes)
 	n.skin = min(o.Skin/2, 0.04*slices.Max(o.Cutoffs))
 	radii := o.radii(n.skin)
 	n.share = min(wholeShare, int(math.Ceil(wholeShare*1.1*math.Pow(slices.Max(radii)/o.Radius(), 3))))
 	if o.Lanes > 1 || d.Info().IsHost() {
 		n.share = wholeShare // short rows vary too much to be narrowed
 	}
-	for i := range radii {
-		radii[i] *= radii[i]
+	n.radii2.Set(squares(radii))
+}
+
+func squares(radii []float64) (squared []float64) {
+	for _, radius := range radii {
+		squared = append(squared, radius*radius)
 	}
-	n.radii2.Set(radii)
+	return squared
 }
 
 func (n *nearRows) reserve(full *rows, owned int) {
@@ -67,11 +67,17 @@ func (l *List) Prunes() bool { return l.near.kernels != nil }
 // if Motion found it due, so it must come before each use of the rows. After a build the full list
 // is used until a forced Prune. Every rank and device must prune on the same steps.
 func (l *List) Prune(begin, end int, forced bool, status *gpuaccel.Status) {
-	if n := &l.near; l.Prunes() && (forced || n.current) {
-		n.current = true
-		full, _ := l.Rows()
+	if pruning := l.Pruning(forced); l.near.current {
+		full, near := l.Rows()
 		p := l.atoms.OnDevice()
-		n.kernels.from(begin*l.Lanes()).prune(end*l.Lanes(), full, n.entries, n.counts, p.Position, p.Frame,
-			n.positions, n.radii2, l.atoms.Types(), forced, kernel.At(status, gpuaccel.Forcing))
+		l.near.kernels.from(begin*l.Lanes()).prune(end*l.Lanes(), full, near, pruning, p.Position, p.Frame,
+			l.atoms.Types(), l.Marks(), kernel.At(status, gpuaccel.Forcing))
 	}
+}
+
+// Pruning is for lmp-go's kernels that take the place of Prune. It comes before Rows.
+func (l *List) Pruning(forced bool) kernel.Prune {
+	n := &l.near
+	n.current = n.current || l.Prunes() && forced
+	return kernel.Prune{Pruned: n.positions.When(n.current), NearRadii2: n.radii2, Forced: forced}
 }

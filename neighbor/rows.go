@@ -40,8 +40,16 @@ type rows struct {
 }
 
 func rowKernels(d *gpuaccel.Device, precision gpuaccel.Precision, types, lanes int) *vectorKernels {
-	macros := gpuaccel.Macros{"LANES": lanes, "MANY_TYPES": min(types-1, 1)}
+	macros := gpuaccel.Macros{"LANES": lanes, "SEVERAL_TYPES": min(types-1, 1)}
 	return &vectorKernels{module: d.BuildIn(precision, vectorKernelsProgram(), macros)}
+}
+
+// packedKernels read the packed positions.
+func packedKernels(d *gpuaccel.Device, types, lanes int) *vectorKernels {
+	if d.Precision() == gpuaccel.Double {
+		return rowKernels(d, gpuaccel.Double, types, lanes)
+	}
+	return rowKernels(d, gpuaccel.Single, types, lanes) // the same as mixed, and already built for the search
 }
 
 func newRows(d *gpuaccel.Device, types, lanes int) *rows {
@@ -122,6 +130,10 @@ func (r *rows) checkTiles(count int) error {
 
 func (r *rows) buildArgs(p particles, status *gpuaccel.Status) buildArgs {
 	_, _ = r.layOut(p) // rows with no room overflow, and grow then gives the error
+	return r.laidOut(p, status)
+}
+
+func (r *rows) laidOut(p particles, status *gpuaccel.Status) buildArgs {
 	tiles := min(r.entries.Len()/r.tile, math.MaxInt32)
 	return buildArgs{r.sliceStart, r.entries, r.counts, tiles, p.types, r.needed, kernel.At(status, gpuaccel.Listing)}
 }

@@ -35,7 +35,9 @@ typedef struct {
 } Row;
 
 #define LIST_PARAMETERS IN(int, slice_start) IN(int, entries) IN(int, counts) VAL(int, near_share)
-#define NEAR_PARAMETERS IN(int, near_entries) IN(int, near_counts)
+#define NEAR_PARAMETERS OUT(int, near_entries) OUT(int, near_counts)
+// For prune_row.h. With a null `pruned`, nothing is.
+#define PRUNE_PARAMETERS OUT(Packed, pruned) IN(pfloat, near_radii2) FLAG(forced)
 
 INLINE Row open_row(GLOBAL const int *starts, GLOBAL const int *entries, GLOBAL const int *counts, int row, int share) {
   const Row opened = {entries + row_offset(starts, row, share), counts[row]};
@@ -62,6 +64,7 @@ INLINE Row take_marked(Row *row) {
 #if ON_HOST
 #define FOR_EACH_NEIGHBOR(row, j) for (const int *j = (row).entries; j < (row).entries + (row).count; j += WIDTH) {
 #define END_NEIGHBORS }
+#define ENDS_TILE 0
 #else
 #define FOR_EACH_NEIGHBOR(row, j)                                                   \
   GLOBAL const index4 *tile_ = (GLOBAL const index4 *)(row).entries;                \
@@ -73,4 +76,6 @@ INLINE Row take_marked(Row *row) {
     UNROLL for (int k_ = 0; k_ < 4; k_++) {                                         \
       const int *j = four_ + k_;
 #define END_NEIGHBORS }}
+#define STARTS_TILE (k_ == 0)
+#define ENDS_TILE (k_ == 3)
 #endif

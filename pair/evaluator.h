@@ -31,6 +31,7 @@
 #define MARKED_LIST 8
 #define CHARGES_BY_TYPE 16 // `charge` has one for each type
 #define SCALED 32          // by `factor`
+#define SPARSE 64          // few of the list's pairs are within this style's cutoff
 #define STYLE_OPTIONS 8
 
 // What few styles read: records of their own, or those of the particles; and values that change on the device.

@@ -22,6 +22,11 @@
 #ifndef ORIENTATIONS
 #define ORIENTATIONS orientation
 #endif
+#if PRUNES // on a GPU, whose pruning waits for memory while other warps find forces
+#undef SEVERAL_TYPES
+#define SEVERAL_TYPES (OPTIONS & MANY_TYPES)
+#include "prune_row.h"
+#endif
 #define OWN(name) JOIN(STYLE, name)
 #define RECORDS ((int)(sizeof(OWN(Coefficients)) / sizeof(real) + 3) / 4)
 
@@ -40,6 +45,20 @@ INLINE void OWN(load_types)(OWN(Loaded) *c, const OWN(Loaded) *by_type, GLOBAL c
     UNROLL for (int k = 0; k < RECORDS; k++) gather_records(table + k, at.lanes, c->records[k]);
   }
 }
+
+#if !ON_HOST
+// It decides for a whole tile, whose gathers can then wait together.
+INLINE int OWN(reaches_tile)(const PairInputs *in, Packed own, int i, const int *tile, int own_records, int options) {
+  int reaches = 0, type;
+  UNROLL for (int k = 0; k < TILE_WIDTH; k++) {
+    const int j = options & MARKED_LIST ? tile[k] & INDEX_MASK : tile[k];
+    const vec3 r = separation(own, in->position, &j, &in->frame, &type);
+    GLOBAL const pfloat4 *row = in->table + (options & MANY_TYPES ? own_records + type * RECORD_STRIDE : 0);
+    reaches |= (dot3(r, r) < ((GLOBAL const OWN(Coefficients) *)row)->cutoff2) & (j != i);
+  }
+  return reaches;
+}
+#endif
 
 INLINE void OWN(sum_row)(const PairInputs *in, int i, Row row, const int options, real sums[SUM_COUNT]) {
   const Packed own = in->position[i];
@@ -71,6 +90,9 @@ INLINE void OWN(sum_row)(const PairInputs *in, int i, Row row, const int options
   if (!(options & MARKED_LIST)) sums[COULOMB] += c.named.self_energy * charge * charge * (R(2.0) / (WIDTH * LANES));
 #endif
   FOR_EACH_NEIGHBOR(row, entry)
+#if !ON_HOST
+    if (options & SPARSE && STARTS_TILE && !OWN(reaches_tile)(in, own, i, entry, own_records, options)) break;
+#endif
     Pair pair;
     const int *j = entry;
     union { ints vector; int lanes[WIDTH]; } index;
@@ -128,17 +150,24 @@ INLINE void OWN(sum_part)(const PairInputs *in, int i, Row row, int options, rea
 }
 
 // `tallies` gets each particle's half of the energy and the virial.
-KERNEL(OWN(forces), LIST_PARAMETERS NEAR_PARAMETERS IN(Packed, position) IN(pfloat4, orientation) IN(pfloat, frame)
-                    IN(pfloat, charge) IN(pfloat, weights) IN(pfloat4, table) VAL(int, types) OUT(pfloat, force)
-                    OUT(pfloat, torque) OUT(pfloat, tallies) STATUS_PARAMETERS EXTRA_PARAMETERS OPTIONS_PARAMETER)
+KERNEL(OWN(forces), LIST_PARAMETERS NEAR_PARAMETERS PRUNE_PARAMETERS IN(Packed, position) IN(pfloat4, orientation)
+                    IN(pfloat, frame) IN(pfloat, charge) IN(pfloat, weights) IN(pfloat4, table) VAL(int, types)
+                    OUT(pfloat, force) OUT(pfloat, torque) OUT(pfloat, tallies) STATUS_PARAMETERS EXTRA_PARAMETERS
+                    OPTIONS_PARAMETER)
   const int running = !HALTED;
   const PairInputs in = {position, orientation, table, records, charge, weights, varying, load_frame(frame), types};
 #if ON_HOST
   if (running) FOR_EACH(t) {
 #else
   SHARED real shared[LANES > 1 ? SUM_COUNT * GROUP_SIZE : 1];
+#if PRUNES
+  RINGS;
+#endif
   { // No thread leaves early: all must reach sum_lanes, and PoCL miscompiles a barrier under a condition.
     const int t = begin + GLOBAL_ID;
+#if PRUNES
+    if (running && t < end && PRUNING_IS_DUE) PRUNE_ROW(t, &in.frame, OPTIONS & MARKED_LIST);
+#endif
 #endif
     const int i = t / LANES;
     real sums[SUM_COUNT];

@@ -21,6 +21,11 @@ const (
 	marked    Mode = 8
 	byType    Mode = 16
 	scaled    Mode = 32
+	sparse    Mode = 64
+
+	// These take the place of the list's Prune, unforced and forced, if the Forces say that they can.
+	PruneIfDue Mode = 1 << 30
+	PruneNow   Mode = 1 << 29
 
 	styleOptions = 8
 	tallyColumns = 8
@@ -47,6 +52,8 @@ type part struct {
 	limitTable                kernel.PFloats // for the half list
 	uploadedFactor            *float64       // shared with the views that Over makes, as the table is
 	kernels                   map[Mode]vectorKernels
+	isShort                   bool // in range, beside the whole potential
+	canPrune                  bool
 }
 
 // NewForces returns forces that Use must prepare.
@@ -91,6 +98,8 @@ func (f *Forces) Use(p *Potential) {
 		}
 		own := &f.parts[k]
 		own.Potential, own.kernels = p, map[Mode]vectorKernels{}
+		own.canPrune = k == 0 && f.list.Prunes() && !f.atoms.Device().Info().IsHost()
+		own.isShort = len(potentials) > 1 && 3*p.ownReach < slices.Max(potentials[0].Cutoffs)
 		own.coefficients.Set(f.withTransposedRows(p.table))
 		if f.mutual && f.atoms.Device().Info().IsHost() {
 			own.limitTable.Set(p.limits(f.atoms.Types()))
@@ -133,6 +142,9 @@ func (f *Forces) options(p *part, mode Mode) int {
 	if p.factor != nil {
 		mode |= scaled
 	}
+	if p.isShort && !f.atoms.Device().Info().IsHost() {
+		mode |= sparse
+	}
 	return int(mode) | p.options<<styleOptions
 }
 
@@ -144,7 +156,7 @@ func (f *Forces) kernel(p *part, mode Mode) vectorKernels {
 		program.Prelude = p.prelude
 		p.kernels[mode] = vectorKernels{module: f.atoms.Device().Build(program, gpuaccel.Macros{
 			"OPTIONS": f.options(p, mode), "LANES": f.list.Lanes(), "RESIDENT_GROUPS": f.residentGroups(p),
-			"SHARED_VALUES": len(p.shared),
+			"SHARED_VALUES": len(p.shared), "PRUNES": kernel.Bits(p.canPrune),
 		})}
 	}
 	return p.kernels[mode]
@@ -183,15 +195,22 @@ func (f *Forces) Launch(begin, end int, mode Mode, status *gpuaccel.Status) {
 		f.launchHalf(half, a, tallies, mode, kernel.At(status, gpuaccel.Forcing))
 		return
 	}
+	var pruning kernel.Prune
+	if mode&(PruneIfDue|PruneNow) != 0 {
+		pruning, mode = f.list.Pruning(mode&PruneNow != 0), mode&^(PruneIfDue|PruneNow)
+	}
 	list, near := f.list.Rows()
 	for k := range f.parts {
 		p := &f.parts[k]
-		f.kernel(p, mode).from(begin*lanes).forces(p.evaluator, end*lanes, list, near, a.Position, a.Orientation,
-			a.Frame, a.PackedCharge, p.weightTable, p.coefficients, f.atoms.Types(), a.Force, a.Torque, tallies,
-			kernel.At(status, gpuaccel.Forcing), f.extras(p), f.options(p, mode))
+		f.kernel(p, mode).from(begin*lanes).forces(p.evaluator, end*lanes, list, near, pruning, a.Position,
+			a.Orientation, a.Frame, a.PackedCharge, p.weightTable, p.coefficients, f.atoms.Types(), a.Force, a.Torque,
+			tallies, kernel.At(status, gpuaccel.Forcing), f.extras(p), f.options(p, mode))
 		mode |= Add
 	}
 }
+
+// CanPrune reports whether Launch takes the modes that prune.
+func (f *Forces) CanPrune() bool { return len(f.parts) > 0 && f.parts[0].canPrune }
 
 func (f *Forces) extras(p *part) extraArgs {
 	if p.factor != nil && (p.factorTable.Len() == 0 || *p.uploadedFactor != *p.factor) {

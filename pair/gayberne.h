@@ -113,8 +113,11 @@ INLINE Interaction uniaxial(Pair pair, const gayberne_Coefficients *c, const rea
   const Terms t = terms_of(pair, c, inv_root_det_G, p, (pair.r2 - E * ru - F * rv) * inv_t, options);
 
   const real alpha = t.alpha * inv_s, beta = t.beta * inv_t, alpha_A = alpha * A, beta_E = beta * E;
-  const real along_r = beta - alpha - t.radial, along_u = alpha_A - beta_E, along_v = alpha * C - beta * F;
-  const real aligning = alpha_A * C - beta_E * F - c->upsilon * t.U * inv_D * (self->shape * c->shape_z * uv);
+  const real shaping = c->upsilon * t.U * inv_D * (self->shape * c->shape_z * uv);
+  // Left to itself, a GPU's compiler fuses other products of these if it also has the energy to sum.
+  const real along_r = PLUS_PRODUCT(-PLUS_PRODUCT(t.radial, t.alpha, inv_s), t.beta, inv_t);
+  const real along_u = PLUS_PRODUCT(-beta_E, alpha, A), along_v = PLUS_PRODUCT(-beta * F, alpha, C);
+  const real aligning = PLUS_PRODUCT(-PLUS_PRODUCT(shaping, beta_E, F), alpha_A, C);
   self->pull = add_scaled3(add_scaled3(self->pull, -along_u, pair.r), aligning, v);
   const Interaction out = {add_scaled3(add_scaled3(scale3(along_r, pair.r), along_u, u), along_v, v), t.U};
   return out;

@@ -28,7 +28,7 @@ func Combine(parts []Part, types []Type) (*Potential, error) {
 		if err != nil {
 			return nil, err
 		}
-		p.weights, p.factor = part.Modifiers.Special, part.Factor
+		p.weights, p.factor, p.ownReach = part.Modifiers.Special, part.Factor, slices.Max(p.Cutoffs)
 		if p.Water != nil {
 			p.Water.Charges.factor = part.Factor
 		}

@@ -285,14 +285,16 @@ func (k_ vectorKernels) emptyPlanes(n_ int, half kernel.Half, plane planeArgs,
 }
 
 func (k_ vectorKernels) forces(evaluator string, n_ int, list kernel.List,
-	near kernel.Near, position kernel.PFloats, orientation kernel.PFloats, frame kernel.PFloats,
-	charge kernel.PFloats, weights kernel.PFloats, table kernel.PFloats, types int, force kernel.PFloats,
-	torque kernel.PFloats, tallies kernel.PFloats, status kernel.Status, extra extraArgs, options int) {
+	near kernel.Near, prune kernel.Prune, position kernel.PFloats, orientation kernel.PFloats,
+	frame kernel.PFloats, charge kernel.PFloats, weights kernel.PFloats, table kernel.PFloats, types int,
+	force kernel.PFloats, torque kernel.PFloats, tallies kernel.PFloats, status kernel.Status,
+	extra extraArgs, options int) {
 	k_.module.Kernel(evaluator+"_forces").LaunchRange(k_.begin, n_, list.SliceStart.Buffer, list.Entries.Buffer,
-		list.Counts.Buffer, list.NearShare, near.NearEntries.Buffer, near.NearCounts.Buffer, position.Buffer,
-		orientation.Buffer, frame.Buffer, charge.Buffer, weights.Buffer, table.Buffer, types, force.Buffer,
-		torque.Buffer, tallies.Buffer, status.Status.Buffer, status.Moment, extra.records.Buffer,
-		extra.varying.Buffer, extra.factor.Buffer, options)
+		list.Counts.Buffer, list.NearShare, near.NearEntries.Buffer, near.NearCounts.Buffer,
+		prune.Pruned.Buffer, prune.NearRadii2.Buffer, prune.Forced, position.Buffer, orientation.Buffer,
+		frame.Buffer, charge.Buffer, weights.Buffer, table.Buffer, types, force.Buffer, torque.Buffer,
+		tallies.Buffer, status.Status.Buffer, status.Moment, extra.records.Buffer, extra.varying.Buffer,
+		extra.factor.Buffer, options)
 }
 
 func (k_ vectorKernels) mutual(evaluator string, n_ int, half kernel.Half,

@@ -114,6 +114,7 @@ type Potential struct {
 	weights       Special
 	weighsCharges bool
 	others        []*Potential // added to this one
+	ownReach      float64      // in a hybrid, whose first part has the Cutoffs of all
 }
 
 // None is the potential of a system with no pair style.

@@ -28,9 +28,9 @@ func TestVariablesNeitherWaitNorCopy(t *testing.T) {
 	check := func(j job) {
 		runs := j.with("--threads 1 --timing-json timing.json").run(t).timing()
 		short, long := runs[1].Ranks[0], runs[2].Ranks[0]
-		// A batch of at least three steps fetches a report of 16 bytes.
+		// A batch of at least three steps fetches a report of 32 bytes.
 		if waits, bytes := long.DeviceWaits-short.DeviceWaits, long.BusBytes-short.BusBytes; waits != 0 ||
-			bytes > 16*extra/3 {
+			bytes > 32*extra/3 {
 			t.Errorf("%s: %d more steps took %d more waits and %d more bytes", j.flags, extra, waits, bytes)
 		}
 	}

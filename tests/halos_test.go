@@ -102,8 +102,8 @@ func TestStepsThroughPeerMemoryNeitherWaitNorCopy(t *testing.T) {
 			for rank, long := range r.timing()[3*k+2].Ranks {
 				short := r.timing()[3*k+1].Ranks[rank]
 				waits, bytes := long.DeviceWaits-short.DeviceWaits, long.BusBytes-short.BusBytes
-				// A batch of at least three steps fetches a report of 16 bytes.
-				if waits != 0 || bytes > 16*extra/3 || long.HaloMessages < extra {
+				// A batch of at least three steps fetches a report of 32 bytes.
+				if waits != 0 || bytes > 32*extra/3 || long.HaloMessages < extra {
 					t.Errorf("%s on %s: %d more steps took %d more waits and %d more bytes, with %d messages",
 						style, backend, extra, waits, bytes, long.HaloMessages)
 				}

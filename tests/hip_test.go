@@ -58,6 +58,12 @@ func TestPartitionsShareAnEmulatedGPU(t *testing.T) {
 	contains(t, r.output, "made a graph")
 }
 
+func TestConvoysOnAnEmulatedGPU(t *testing.T) {
+	emulatedHIP(t)
+	t.Setenv("FAKE_WAVE", "32")
+	contains(t, comparePartitionsWithLoneRuns(t, "hip").file("screen.3"), `\nPair +\| [0-9.]*[1-9]`)
+}
+
 func TestHIPFailuresAreNamedAndNeverFallBack(t *testing.T) {
 	libraries := emulatedHIP(t)
 	t.Setenv("FAKE_WAVE", "")

@@ -29,21 +29,58 @@ const exactState = " id x vx modify sort id format float %.17g\n"
 
 func TestEachPartitionGivesTheBitsOfItsScriptAlone(t *testing.T) {
 	t.Parallel()
-	values := [][3]string{{"3", "0.7", "40"}, {"4", "1.1", "15"}, {"3", "1.9", "25"}}
-	text := "variable cells world 3 4 3\nvariable T world 0.7 1.1 1.9\nvariable steps world 40 15 25\n" +
-		strings.Replace(melt, "0 4 0 4 0 4", "0 ${cells} 0 3 0 3", 1) +
-		"fix bath all langevin $T $T 1 7\nrun ${steps}\nwrite_dump all custom state.$T" + exactState
 	for _, backend := range backends(t) {
-		j := script(text).with("--backend " + backend) // alone, each has more threads
-		together := j.with("-partition 3x1").run(t)
+		comparePartitionsWithLoneRuns(t, backend)
+	}
+}
+
+// There are enough partitions for convoys. The narrow boxes have ghosts.
+func comparePartitionsWithLoneRuns(t *testing.T, backend string) result {
+	t.Helper()
+	values := [][3]string{
+		{"3", "0.7", "40"}, {"4", "1.1", "15"}, {"3", "1.9", "25"}, {"4", "0.9", "45"}, {"5", "2.1", "30"},
+	}
+	var text string
+	for k, name := range []string{"cells", "T", "steps"} {
+		text += "variable " + name + " world"
 		for _, v := range values {
-			alone := j.with(fmt.Sprintf("-var cells %s -var T %s -var steps %s", v[0], v[1], v[2])).run(t)
-			if name := "state." + v[1]; alone.file(name) != together.file(name) {
-				t.Errorf("on %s, %s differs", backend, name)
-			}
+			text += " " + v[k]
 		}
-		if left := together.names("resume.*"); left != "" {
-			t.Errorf("a finished job has left %s", left)
+		text += "\n"
+	}
+	text += strings.Replace(melt, "0 4 0 4 0 4", "0 ${cells} 0 4 0 4", 1) +
+		"fix bath all langevin $T $T 1 7\nrun ${steps}\nwrite_dump all custom state.$T" + exactState
+	j := script(text).with("--backend " + backend) // alone, each has more threads
+	together := j.with("-partition 5x1").run(t)
+	for _, v := range values {
+		alone := j.with(fmt.Sprintf("-var cells %s -var T %s -var steps %s", v[0], v[1], v[2])).run(t)
+		if name := "state." + v[1]; alone.file(name) != together.file(name) {
+			t.Errorf("on %s, %s differs", backend, name)
+		}
+	}
+	if left := together.names("resume.*"); left != "" {
+		t.Errorf("a finished job has left %s", left)
+	}
+	return together
+}
+
+// A convoy's kernels are compiled apart from the others, and only a GPU's compiler could round them otherwise.
+func TestCasesGiveTheirBitsInAConvoy(t *testing.T) {
+	if !testenv.OnGPU() {
+		return
+	}
+	for _, folder := range []string{"core", "molecules", "charges", "meetings"} {
+		for _, path := range cases(t, folder) {
+			t.Run(filepath.Base(path), func(t *testing.T) {
+				t.Parallel()
+				j := caseJob(t, path).with("--backend cuda")
+				j.files["in"] += "\nwrite_dump all custom state" + exactState
+				alone := j.run(t)
+				j.files["in"] = "partition no 1 quit\n" + j.files["in"]
+				if alone.file("state") != j.with("-partition 5x1").run(t).file("state") {
+					t.Error("the bits differ")
+				}
+			})
 		}
 	}
 }

@@ -131,7 +131,8 @@ func everyProgram(t *testing.T) []gpuaccel.Program {
 func sampleSource(t *testing.T, program gpuaccel.Program, precision gpuaccel.Precision) string {
 	k := int(precision)
 	source, err := program.Source(precision, gpuaccel.Macros{
-		"LANES": 1 << k, "MANY_TYPES": k % 2, "OPTIONS": []int{0x707, 0x7fff, 0x2d08}[k],
+		"LANES": 1 << k, "SEVERAL_TYPES": k % 2, "PRUNES": k % 2, "CONVOY": 1 + k%2,
+		"OPTIONS": []int{0x707, 0x7fff, 0x2d08}[k],
 	})
 	testenv.Must(t, err)
 	return source

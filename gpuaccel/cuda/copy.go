@@ -22,6 +22,10 @@ func (s *stream) Upload(to driver.Memory, offset int, from []byte, pinned bool) 
 	})
 }
 
+func (s *stream) Address(pinned []byte) driver.Memory {
+	return driver.Memory(unsafe.Pointer(&pinned[0]))
+}
+
 func (s *stream) Download(to []byte, from driver.Memory, offset int, pinned bool) error {
 	return s.transfer(to, pinned, func(host unsafe.Pointer, bytes int64) error {
 		return cu.MemcpyDtoHAsync(host, cu.DevicePtr(from)+cu.DevicePtr(offset), bytes, s.stream)

@@ -16,6 +16,7 @@ import (
 	"github.com/lmp-go/lmp-go/gpuaccel"
 	"github.com/lmp-go/lmp-go/internal/kernel/cache"
 	"github.com/lmp-go/lmp-go/internal/kernel/commons"
+	"github.com/lmp-go/lmp-go/internal/kernel/convoy"
 	"github.com/lmp-go/lmp-go/internal/kernel/driver"
 	"github.com/lmp-go/lmp-go/internal/kernel/nvrtc"
 	"github.com/lmp-go/lmp-go/internal/kernel/queue"
@@ -32,6 +33,14 @@ func Open(info gpuaccel.Info, precision gpuaccel.Precision) (*gpuaccel.Device, e
 
 // OpenAmong is for lmp-go's partitions, which share their modules and their freed memory; use Open.
 func OpenAmong(shared *commons.Commons, info gpuaccel.Info, precision gpuaccel.Precision) (*gpuaccel.Device, error) {
+	d, err := convoy.Join(shared, info, func() (driver.Driver, error) { return openStream(shared, info) })
+	if err != nil {
+		return nil, err
+	}
+	return gpuaccel.NewDevice(d, info, precision)
+}
+
+func openStream(shared *commons.Commons, info gpuaccel.Info) (*stream, error) {
 	runtime.LockOSThread()
 	s := &stream{device: cu.Device(info.Index), shared: shared}
 	s.spare = commons.SparesOf[cu.DevicePtr](shared, s.key("memory"))
@@ -40,7 +49,7 @@ func OpenAmong(shared *commons.Commons, info gpuaccel.Info, precision gpuaccel.P
 		runtime.UnlockOSThread()
 		return nil, fmt.Errorf("starting %s: %w", info.Name, named(err))
 	}
-	return gpuaccel.NewDevice(s, info, precision)
+	return s, nil
 }
 
 type stream struct {
@@ -90,7 +99,7 @@ func (s *stream) start() (err error) {
 	}
 	return s.call(func() (err error) {
 		s.stream, err = cu.MakeStream(cu.NonBlocking)
-		s.launches = newLaunches(s.stream)
+		s.launches = newLaunches(s.stream, s.architecture)
 		return err
 	})
 }

@@ -8,6 +8,16 @@ package cuda
 #include <stdint.h>
 
 static void destroy_executable(uintptr_t executable) { cuGraphExecDestroy((CUgraphExec)executable); }
+
+// Lets a kernel start before the last one has quite ended, which saves over half a microsecond.
+static CUresult launch_early(CUfunction kernel, unsigned x, unsigned y, unsigned z, unsigned threads_x,
+		unsigned threads_y, unsigned threads_z, unsigned shared, CUstream stream, void **arguments, void **extra) {
+	CUlaunchAttribute early = {CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION};
+	early.value.programmaticStreamSerializationAllowed = 1;
+	const CUlaunchConfig launch = {x, y, z, threads_x, threads_y, threads_z, shared, stream, &early, 1};
+	return cuLaunchKernelEx(&launch, kernel, arguments, extra);
+}
+static void *launcher(_Bool early) { return early ? (void *)launch_early : (void *)cuLaunchKernel; }
 */
 import "C"
 
@@ -20,9 +30,10 @@ import (
 	"github.com/lmp-go/lmp-go/internal/kernel/queue"
 )
 
-func newLaunches(stream cu.Stream) queue.Launches {
+func newLaunches(stream cu.Stream, architecture int) queue.Launches {
+	early := architecture >= 90 && cu.Version() >= 12030 // such kernels AWAIT_LAST_KERNEL, and graphs can hold them
 	return queue.NewLaunches(uintptr(unsafe.Pointer(stream.C())), queue.Calls{
-		LaunchKernel: C.cuLaunchKernel, StreamBeginCapture: C.cuStreamBeginCapture_v2,
+		LaunchKernel: C.launcher(C._Bool(early)), StreamBeginCapture: C.cuStreamBeginCapture_v2,
 		StreamEndCapture: C.cuStreamEndCapture, GraphInstantiateWithFlags: C.cuGraphInstantiateWithFlags,
 		GraphDestroy: C.cuGraphDestroy, GraphLaunch: C.cuGraphLaunch,
 		DestroyExecutable: func(executable uintptr) { C.destroy_executable(C.uintptr_t(executable)) },

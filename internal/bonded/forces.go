@@ -20,6 +20,7 @@ type Forces struct {
 	kernels  kernels
 	index    index
 	listings [KindCount]listing
+	foundIn  int64                 // the store's order, when the listings were made
 	parts    int                   // of the host's lists
 	passes   [KindCount][]pass     // of this run
 	held     *atom.Field[[2]int32] // nil unless a constraint acts in this run
@@ -114,6 +115,10 @@ func (f *Forces) upload(k Kind, t *table, ends EndPairs, m *kernel.Memory) pass 
 }
 
 func (f *Forces) findPartners(step fix.Step) {
+	if f.foundIn == f.system.Atoms.Order() && !step.SetUp {
+		return
+	}
+	f.foundIn = f.system.Atoms.Order()
 	for k := range KindCount {
 		if f.passes[k] != nil {
 			f.find(step, k.entries(f.system.Atoms), k.Members()-1, true, f.listings[k].partners)

@@ -34,7 +34,8 @@ type Engine struct {
 	survey       survey
 	version      int64 // of the host's edits, when the last run ended
 	restoredCuts bool
-	last         *run // for a Plan that GoesOn
+	relistings   gpuaccel.Relistings // as last reported
+	last         *run                // for a Plan that GoesOn
 }
 
 // New returns an engine whose ranks divide the box as the grid says.
@@ -112,6 +113,8 @@ type run struct {
 	samplings   samplings
 	settingUp   bool
 	relaxing    bool
+	relisting   bool             // see canRelist
+	sorted      bool             // by the last rebuild
 	inHook      bool             // a failure is a fix's, which does not name the step
 	sendsFields bool             // some have the scope atom.EveryStep
 	written     int64            // the last step whose output is out
@@ -186,7 +189,7 @@ func (e *Engine) Settle(settings Settings, output Output) error {
 	r := &run{Engine: e, Plan: Plan{Settings: settings, Potential: pair.None(e.system.Atoms.Types()), Output: output}}
 	return r.catch(func() {
 		r.configure()
-		r.redistribute()
+		r.redistribute(true)
 	})
 }
 
@@ -248,10 +251,10 @@ func (r *run) setUp() {
 	r.place()
 	r.buildFirstLists()
 	r.computeForces(listWork{rebuild: true})
-	r.awaitTally()
+	r.awaitTally(len(r.hooks.start) == 0)
 	if len(r.hooks.start) > 0 {
 		r.call(r.hooks.start, gpuaccel.Finishing)
-		r.awaitTally() // again, since a fix may have added to the virial
+		r.awaitTally(true) // again, since a fix may have added to the virial
 	}
 	if r.Resume != nil {
 		r.Resume()
@@ -265,9 +268,13 @@ func (r *run) setUp() {
 	r.settingUp = false
 }
 
-// awaitTally is endSegment for the set-up, with one wait for the status, the energy and the virial.
-func (r *run) awaitTally() {
-	r.system.Record(r.now(), system.Needs{Tally: true}, nil)
+// awaitTally is endSegment for the set-up, with one wait for the status, the energy, the virial and the first row.
+func (r *run) awaitTally(withOutput bool) {
+	needs := system.Needs{Tally: true}
+	if withOutput {
+		r.Output.Foresee(r.now(), &needs)
+	}
+	r.system.Record(r.now(), needs, nil)
 	r.endSegment()
 }
 

@@ -127,7 +127,8 @@ func TestOrdinaryStepsStayOnTheDevice(t *testing.T) {
 		settings := engine.Settings{Skin: 0.4, Schedule: neighbor.Schedule{Every: 10}}
 		s := fluid(d, 12, geom.Vec3{})
 		stats := run(t, s, steps, settings, false)
-		if stats.Transferred > 24*steps || s.Clock.Run.Builds != steps/10 {
+		const statusBytes = 32
+		if stats.Transferred > (statusBytes+8)*steps || s.Clock.Run.Builds != steps/10 {
 			t.Errorf("%d bytes crossed the bus in %d steps of %d particles, with %d builds",
 				stats.Transferred, steps, s.Count, s.Clock.Run.Builds)
 		}

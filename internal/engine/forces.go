@@ -85,7 +85,12 @@ func (r *run) takeTurn() func() {
 }
 
 func (r *run) launchForces(begin, end int, mode pair.Mode, prune bool) {
-	if r.list.Prunes() {
+	switch {
+	case r.forces.CanPrune() && prune:
+		mode |= pair.PruneNow
+	case r.forces.CanPrune():
+		mode |= pair.PruneIfDue
+	case r.list.Prunes():
 		r.timer.Enter(gpuaccel.NeighborBuild)
 		r.list.Prune(begin, end, prune, r.status)
 	}

@@ -55,7 +55,7 @@ func (r *run) refreshNeighbors() {
 	if !r.hooks.follows { // only set-up has moved particles, and only a little
 		r.domain.StartFollowing(r.list)
 	}
-	r.domain.Follow(s.DeviceBox(), r.list, !r.settingUp && r.Schedule.Check, r.at(gpuaccel.Finishing))
+	r.domain.Follow(s.DeviceBox(), r.list, !r.settingUp && r.Schedule.Check, false, r.at(gpuaccel.Finishing))
 	r.domain.StartHalo()
 	report := r.synchronize()
 	if report.Reasons == 0 {

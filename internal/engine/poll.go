@@ -14,6 +14,7 @@ import (
 const (
 	longestBatch  = 20
 	shortestBatch = 3
+	manyParticles = 200_000 // one step of these outlasts the host's look at the one before
 )
 
 // pulse beats four times a second, by a clock that the ranks agree on.
@@ -33,8 +34,11 @@ func (p *pulse) take() bool {
 
 // batchIsFull keeps batches short when a halt is likely, since the steps behind one are wasted.
 func (r *run) batchIsFull() bool {
-	n := r.segment.queued
-	return n >= longestBatch || r.Schedule.Check && n >= shortestBatch && r.builds.expected(r.now())
+	n, shortest := r.segment.queued, shortestBatch
+	if r.system.Count > manyParticles*int64(r.system.Comm.Size()) {
+		shortest = 1
+	}
+	return n >= longestBatch || r.Schedule.Check && !r.relisting && n >= shortest && r.builds.expected(r.now())
 }
 
 // poll closes a full batch, and looks at the one before it while the device works on. If that was
@@ -64,7 +68,9 @@ func (r *run) poll() gpuaccel.Reason {
 	}
 	r.segment.queued = 0
 	r.timer.Enter(gpuaccel.Untimed)
-	r.status.EndBatch()
+	if r.status.EndBatch(); drain {
+		r.system.Atoms.Device().NothingFollows()
+	}
 	r.request()
 	ahead := r.pace.ahead
 	for r.status.Outstanding() > 1 || drain && r.status.Outstanding() > 0 {
@@ -120,6 +126,9 @@ func (r *run) request() {
 func (r *run) receive() (gpuaccel.Report, error) {
 	report, err := r.status.Receive()
 	r.system.ReceiveRecord()
+	if err == nil {
+		r.countRelistings(report.Relistings)
+	}
 	return report, err
 }
 
@@ -139,7 +148,10 @@ func (r *run) combine(report gpuaccel.Report) (_ gpuaccel.Report, ahead bool) {
 	if report.Reasons&domain.RankAbsent != 0 {
 		r.check(r.domain.Absence()) // MPI would wait for it for ever
 	}
-	shared := []gpuaccel.Reason{gpuaccel.RebuildDue, gpuaccel.ForceNotFinite, gpuaccel.FixAlarm, fix.EditDue}
+	shared := []gpuaccel.Reason{
+		gpuaccel.RebuildDue, gpuaccel.ListOverflow, gpuaccel.ParticleLost, gpuaccel.ForceNotFinite, gpuaccel.FixAlarm,
+		fix.EditDue,
+	}
 	now, news := time.Now().UnixNano(), r.pace.ahead && r.pulse.due() && r.Output.HasNews()
 	most := []int64{-int64(report.Step), int64(report.PruneStep), now, int64(kernel.Bits(news)),
 		int64(kernel.Bits(!r.canRunAhead()))}

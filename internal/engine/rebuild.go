@@ -37,7 +37,7 @@ func (b *buildLog) add(step int64) {
 // expected reports whether the next build is about due.
 func (b *buildLog) expected(step int64) bool {
 	age := step - b.last()
-	return age >= b.interval*3/4 && (b.interval > 0 || age < longestBatch) && age < 2*b.interval+longestBatch
+	return age >= b.interval*7/8 && (b.interval > 0 || age < longestBatch) && age < 2*b.interval+longestBatch
 }
 
 func (b *buildLog) forgetFrom(step int64) {
@@ -73,7 +73,13 @@ func (e *Engine) space() neighbor.Space {
 
 // rebuild waits for the device only if it has to: for ghosts, for the host, or after trouble.
 func (r *run) rebuild(reasons gpuaccel.Reason) {
-	if reasons&gpuaccel.RebuildDue != 0 && r.Schedule.Dangerous(int(r.now()-r.builds.last())) {
+	if reasons == gpuaccel.ListOverflow && r.relistsNow() {
+		r.check(r.list.RelistWithRoom(r.status))
+		return
+	}
+	sorts := r.sortIsDue()
+	hasty := r.Schedule.Dangerous(int(r.now()-r.builds.last())) || r.relisting && r.relistings.OnLastStep
+	if reasons&gpuaccel.RebuildDue != 0 && hasty {
 		r.builds.dangerous++
 	}
 	r.sampler.rebuild(r.now(), r.builds.count())
@@ -81,20 +87,21 @@ func (r *run) rebuild(reasons gpuaccel.Reason) {
 	r.builds.add(r.now())
 	r.timer.Enter(gpuaccel.NeighborBuild)
 	if reasons&^gpuaccel.RebuildDue == 0 && r.rebuildsOnDevice() {
-		r.queueRebuild()
+		r.queueRebuild(sorts)
 		return
 	}
 	if !r.lockstep() && reasons == 0 {
 		r.synchronize() // an earlier step may have failed
 	}
-	r.rebuildAndWait()
+	r.rebuildAndWait(sorts)
 }
 
 // queueRebuild halts the queue if the lists need more room, or if a particle is lost.
-func (r *run) queueRebuild() {
+func (r *run) queueRebuild(sorts bool) {
 	r.domain.QueueWrap(r.status)
-	_, err := r.list.Sort(r.space(), neighbor.Zones{Count: 1, Kept: r.system.Atoms.Len()})
-	script.Check(err)
+	if r.sorted = sorts; sorts {
+		script.Must(r.list.Sort(r.space(), neighbor.Zones{Count: 1, Kept: r.system.Atoms.Len(), Status: r.status}))
+	}
 	r.pack()
 	r.list.Queue(r.space(), r.status)
 	r.index()
@@ -103,13 +110,13 @@ func (r *run) queueRebuild() {
 // buildFirstLists waits only once if they fit where the last run's were.
 func (r *run) buildFirstLists() {
 	if r.survey.order == r.system.Atoms.Order() && r.rebuildsOnDevice() && len(r.hooks.afterRebuild) == 0 {
-		r.queueRebuild()
-		if script.Must(r.status.Read()).Reasons == 0 { // synchronize would leave out an overflow
+		r.queueRebuild(true)
+		if r.synchronize().Reasons == 0 {
 			return
 		}
 		r.status.Resume()
 	}
-	r.rebuildAndWait()
+	r.rebuildAndWait(true)
 }
 
 func (r *run) rebuildsOnDevice() bool {
@@ -133,12 +140,12 @@ func (r *run) rebuildBetweenSteps() {
 	r.builds.add(r.now())
 	r.builds.settle()
 	r.system.Atoms.Upload()
-	r.rebuildAndWait()
+	r.rebuildAndWait(true)
 	r.list.Prune(0, r.system.Atoms.Len(), true, r.status)
 	r.followPruning(true)
 }
 
-func (r *run) rebuildAndWait() {
+func (r *run) rebuildAndWait(sorts bool) {
 	r.replay() // the box and the number of particles may change
 	if r.hooks.changeBox {
 		r.fetchBox()
@@ -151,12 +158,12 @@ func (r *run) rebuildAndWait() {
 		r.invoke(h.act, r.stepAt(gpuaccel.Listing))
 	}
 	before := r.system.Count
-	r.redistribute()
+	r.redistribute(sorts)
 	if r.system.Count < before && r.RelistsAfterLoss {
 		r.system.Specials = 0
 		r.system.Revision++
 		r.revise()
-		r.redistribute()
+		r.redistribute(true)
 	}
 	r.check(r.domain.MakeGhosts(r.interior))
 	r.timer.Enter(gpuaccel.NeighborBuild)
@@ -180,19 +187,19 @@ func (r *run) checkCrowding() {
 
 func (r *run) index() {
 	r.watchForMPI(func() { r.call(r.hooks.afterRebuild, gpuaccel.Listing) })
-	r.framed = system.ShapeOf(&r.system.Box)
+	r.framed, r.relisting = system.ShapeOf(&r.system.Box), r.canRelist()
 }
 
 // place puts virtual sites where they belong, before the first lists that forces use.
 func (r *run) place() {
 	if len(r.hooks.placeFirst) > 0 && !r.continuing() {
-		r.rebuildAndWait()
+		r.rebuildAndWait(true)
 		r.call(r.hooks.placeFirst, gpuaccel.Forcing)
 		r.synchronize()
 	}
 }
 
-func (r *run) redistribute() {
+func (r *run) redistribute(sorts bool) {
 	s := r.system
 	w := domain.Wrapping{BoxChanged: r.hooks.changeBox}
 	if s.Demands.Flowing != 0 {
@@ -210,6 +217,8 @@ func (r *run) redistribute() {
 		s.Count -= lost
 	}
 	r.timer.Enter(gpuaccel.NeighborBuild)
-	r.interior, err = r.list.Sort(r.space(), neighbor.Zones{Of: m.Zone, Count: m.Zones, Kept: m.Kept})
-	r.check(err)
+	if r.sorted = sorts || lost > 0 || s.Atoms.Ghosts() > 0 || !r.domain.SelfContained(); r.sorted {
+		r.interior, err = r.list.Sort(r.space(), neighbor.Zones{Of: m.Zone, Count: m.Zones, Kept: m.Kept})
+		r.check(err)
+	}
 }

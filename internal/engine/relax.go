@@ -37,7 +37,7 @@ func (x Relaxation) Evaluate() error {
 	return r.catch(func() {
 		r.startSegment(0, true)
 		r.call(r.hooks.afterDrift, gpuaccel.Moving)
-		r.domain.Follow(r.system.DeviceBox(), r.list, true, r.at(gpuaccel.Moving))
+		r.domain.Follow(r.system.DeviceBox(), r.list, true, false, r.at(gpuaccel.Moving))
 		r.findForces(0)
 		r.endSegment()
 	})

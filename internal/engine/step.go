@@ -33,6 +33,7 @@ func (r *run) firstHalf() {
 	step, check := r.stepAt(gpuaccel.Moving), r.Schedule.Check && r.mayRebuild()
 	watches := !r.hooks.follows
 	step.Motion = r.list.Watch(watches && check, watches, step.Status)
+	step.Motion.Relists = r.relistsNow()
 	step.Undisturbed = r.hooks.fusesAfter(r.now() - 1)
 	step.Fused = r.segment.halfDone
 	for _, h := range r.hooks.firstHalf {
@@ -40,8 +41,9 @@ func (r *run) firstHalf() {
 	}
 	r.call(r.hooks.afterDrift, gpuaccel.Moving)
 	if r.hooks.follows {
-		r.domain.Follow(r.system.DeviceBox(), r.list, check, step.Status)
+		r.domain.Follow(r.system.DeviceBox(), r.list, check, step.Motion.Relists, step.Status)
 	}
+	r.relist()
 	r.look()
 }
 

@@ -53,7 +53,7 @@ func newSampler(r *run) sampler {
 		stepNanoseconds *= 3
 	}
 	if stepNanoseconds < 50_000 {
-		s.builds, interval = 32, 5*interval
+		s.builds, interval = 32, 10*interval
 	}
 	steps := s.last - s.first // a run has four samples or more, unless they would be under twenty steps apart
 	s.steps = max(1, min(interval/stepNanoseconds, max(steps/4, min(steps, 20))))

@@ -38,7 +38,7 @@ type Fix struct {
 	StartOfStep   Hook // undoes what its EndOfStep did for output's sake
 	FirstHalf     Hook // an integrator's kick and drift
 	AfterDrift    Hook // moves particles further
-	BeforeRebuild Hook // on the host, before particles migrate
+	BeforeRebuild Hook // on the host, before particles migrate; a small upright system may skip it, unless RebuildsOn
 	AfterRebuild  Hook // finds particles' rows again
 	BeforeForces  Hook
 	AfterForces   Hook

@@ -25,7 +25,7 @@ INLINE vec3 kicked(vec3 momentum, int kicks, real factor, vec3 push) {
 
 INLINE quat normalized_sum(real a, quat p, real b, quat q) {
   const quat s = {a * p.w + b * q.w, a * p.x + b * q.x, a * p.y + b * q.y, a * p.z + b * q.z};
-  const real n = inv_sqrt(s.w * s.w + s.x * s.x + s.y * s.y + s.z * s.z);
+  const real n = inv_sqrt(PLUS_PRODUCT(PLUS_PRODUCT(PLUS_PRODUCT(s.w * s.w, s.x, s.x), s.y, s.y), s.z, s.z));
   const quat unit = {n * s.w, n * s.x, n * s.y, n * s.z};
   return unit;
 }

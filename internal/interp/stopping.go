@@ -9,7 +9,7 @@ import (
 )
 
 // A rebuild of the lists changes later bits. So a script that must stop, for a signal or a timeout, first goes on to a
-// step on which it rebuilds anyway, and leaves its checkpoint there. These bound the wait.
+// step on which it rebuilds and sorts anyway, and leaves its checkpoint there. These bound the wait, with the SortGap.
 const (
 	longestWait = time.Second / 4
 	fewestSteps = 20
@@ -20,7 +20,7 @@ type stopping struct {
 	hasRun, inRun bool
 	calm          time.Time // when nothing was known to stop the script
 	wanted        time.Time // when something was, or zero
-	steps         int       // that runs have taken since
+	steps         int64     // that runs have taken since
 	isSettled     bool      // the wait is over
 	cutShort      bool      // by a timeout, so that what follows is no part of the job
 }
@@ -52,8 +52,6 @@ type checkpointed struct {
 	session *Session
 	course  course
 	last    int64 // of the run, unless something ends it early
-
-	step, builds int64 // when the host last saw the run
 }
 
 // withCheckpoints is takeSteps, for a job that can be resumed.
@@ -72,7 +70,7 @@ func (s *Session) withCheckpoints(c course) task {
 
 func (o *checkpointed) Start() {
 	s, w := o.session, &o.session.stop
-	w.hasRun, o.last, o.step = true, s.Clock.Run.Last, s.Clock.Step
+	w.hasRun, o.last = true, s.Clock.Run.Last
 	if s.resuming != nil {
 		s.takeUp(o.Run)
 		return // a job must get further than its checkpoint, however short its time
@@ -106,19 +104,17 @@ func (o *checkpointed) Next() (step int64, tally bool) {
 
 func (o *checkpointed) Write(watch bool, rebuild func()) {
 	s, w, clock := o.session, &o.session.stop, o.session.Clock
-	justRebuilt := clock.Step == o.step+1 && clock.Run.Builds > o.builds && !s.movesAfterForces()
-	o.step, o.builds, s.justWritten = clock.Step, clock.Run.Builds, ""
+	s.justWritten = ""
 	o.Run.Write(watch || o.isStopping(), rebuild)
 	switch {
 	case s.justWritten != "":
-		o.builds++
 		if clock.Run.Last == o.last && !w.cutShort && s.interruption == nil {
 			o.settle(s.justWritten)
 		}
 	case !o.isWaiting() || clock.Run.Last != o.last:
-	case justRebuilt:
+	case clock.Run.JustSorted && !s.movesAfterForces():
 		o.settle("")
-	case w.steps < fewestSteps || !s.hasWaited():
+	case w.steps < fewestSteps+clock.Run.SortGap || !s.hasWaited():
 		w.steps++
 	case s.options.Job.HasCheckpoint() && s.periodic != [2]*output.Periodic{}: // that one is exact
 		w.isSettled = true

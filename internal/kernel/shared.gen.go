@@ -112,6 +112,7 @@ type Motion struct {
 	RebuildLimit2 float64
 	Pruned        PFloats
 	PruneLimit2   float64
+	Relists       bool
 	Status        Status
 }
 
@@ -119,7 +120,7 @@ type Motion struct {
 func (p Motion) Args() gpuaccel.Args {
 	return gpuaccel.Args{p.Position.Buffer, p.Orientation.Buffer,
 		p.Scale.Buffer, p.Type.Buffer, p.Built.Buffer, p.RebuildLimit2, p.Pruned.Buffer, p.PruneLimit2,
-		p.Status.Status.Buffer, p.Status.Moment}
+		p.Relists, p.Status.Status.Buffer, p.Status.Moment}
 }
 
 // Near is NEAR_PARAMETERS.
@@ -149,6 +150,18 @@ func (p Nearby) Args() gpuaccel.Args {
 	return gpuaccel.Args{p.List.SliceStart.Buffer, p.List.Entries.Buffer,
 		p.List.Counts.Buffer, p.List.NearShare, p.Near.NearEntries.Buffer, p.Near.NearCounts.Buffer, p.Lanes,
 		p.Position.Buffer, p.Frame.Buffer, p.Cutoff, p.Counted.Buffer}
+}
+
+// Prune is PRUNE_PARAMETERS.
+type Prune struct {
+	Pruned     PFloats
+	NearRadii2 PFloats
+	Forced     bool
+}
+
+// Args are for a launch by name.
+func (p Prune) Args() gpuaccel.Args {
+	return gpuaccel.Args{p.Pruned.Buffer, p.NearRadii2.Buffer, p.Forced}
 }
 
 // Region is REGION_PARAMETERS.
@@ -222,6 +235,6 @@ func (p Verlet) Args() gpuaccel.Args {
 	return gpuaccel.Args{p.Group.Groups.Buffer, p.Group.Group, p.X.Buffer,
 		p.V.Buffer, p.Force.Buffer, p.Mass.Buffer, p.Kicks, p.HalfKick, p.Dt, p.Motion.Position.Buffer,
 		p.Motion.Orientation.Buffer, p.Motion.Scale.Buffer, p.Motion.Type.Buffer, p.Motion.Built.Buffer,
-		p.Motion.RebuildLimit2, p.Motion.Pruned.Buffer, p.Motion.PruneLimit2, p.Motion.Status.Status.Buffer,
-		p.Motion.Status.Moment}
+		p.Motion.RebuildLimit2, p.Motion.Pruned.Buffer, p.Motion.PruneLimit2, p.Motion.Relists,
+		p.Motion.Status.Status.Buffer, p.Motion.Status.Moment}
 }

@@ -18,8 +18,9 @@
 #if ON_HOST
 #include "gather_on_host.h"
 #else
-#define ADD_WEIGHED(sum, weight, four) \
-  sum.x += (weight) * four.x, sum.y += (weight) * four.y, sum.z += (weight) * four.z, sum.w += (weight) * four.w
+#define ADD_WEIGHED(sum, weight, four)                                                    \
+  sum.x = PLUS_PRODUCT(sum.x, weight, four.x), sum.y = PLUS_PRODUCT(sum.y, weight, four.y), \
+  sum.z = PLUS_PRODUCT(sum.z, weight, four.z), sum.w = PLUS_PRODUCT(sum.w, weight, four.w)
 
 INLINE void read_cloud(Four *result, GLOBAL const Four *readings, const Stencil *stencil, const int points[3],
                        const int corner[3], int extent_x, int extent_y, int order) {

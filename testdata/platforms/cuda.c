@@ -66,7 +66,7 @@ int cuIpcGetMemHandle(void) { return puts("tried to share memory"), fflush(stdou
 
 #define SUCCEEDS(name) int cu##name(void) { return 0; }
 SUCCEEDS(CtxSetCurrent) SUCCEEDS(StreamCreate) SUCCEEDS(StreamDestroy_v2) SUCCEEDS(MemsetD8Async)
-SUCCEEDS(ModuleGetFunction) SUCCEEDS(ModuleUnload) SUCCEEDS(LaunchKernel)
+SUCCEEDS(ModuleGetFunction) SUCCEEDS(ModuleUnload) SUCCEEDS(LaunchKernel) SUCCEEDS(LaunchKernelEx)
 SUCCEEDS(DevicePrimaryCtxSetFlags_v2) SUCCEEDS(EventCreate) SUCCEEDS(EventRecord) SUCCEEDS(EventDestroy_v2)
 SUCCEEDS(StreamBeginCapture_v2) SUCCEEDS(StreamEndCapture) SUCCEEDS(GraphInstantiateWithFlags)
 SUCCEEDS(GraphLaunch) SUCCEEDS(GraphDestroy) SUCCEEDS(GraphExecDestroy)

@@ -29,6 +29,8 @@ UNARY(sqrt) UNARY(cbrt) UNARY(exp) UNARY(log) UNARY(sin) UNARY(cos) UNARY(acos) 
 UNARY(tan) UNARY(atan) UNARY(log2) UNARY(log10) UNARY(log1p) UNARY(erf) UNARY(erfc)
 UNARY(fabs) UNARY(floor) UNARY(ceil) UNARY(rint) UNARY(round)
 BINARY(fmin) BINARY(fmax) BINARY(pow) BINARY(atan2) BINARY(copysign) BINARY(fmod)
+#define wall_clock64 __builtin_ia32_rdtsc
+#define __all(condition) (condition)
 #define fma __builtin_fma
 #define llrint __builtin_llrint
 #define ldexp __builtin_ldexp
@@ -37,7 +39,9 @@ BINARY(fmin) BINARY(fmax) BINARY(pow) BINARY(atan2) BINARY(copysign) BINARY(fmod
 #define exp2f __builtin_exp2f
 #define log2f __builtin_log2f
 #define __expf __builtin_expf
-#define rsqrtf(x) (1 / sqrt(x))
+#define rsqrt(x) (1 / sqrt(x))
+#define rsqrtf rsqrt
+#define __ffs __builtin_ffs
 template <class T> static T min(T a, T b) { return a < b ? a : b; }
 template <class T> static T max(T a, T b) { return a > b ? a : b; }
 

@@ -23,6 +23,7 @@ type Machine struct {
 	System *system.System
 	Recurs bool // it gets the same formula on every step, so a GPU should compile that
 
+	measures         bool // it is a pass of a Program, which sums over the particles or follows such a pass
 	memory           *kernel.Memory
 	kernels          kernels
 	code             kernel.Ints

@@ -30,14 +30,7 @@ INLINE uint64 stir(uint64 h, real key) {
 #define BINARY(op, value) case op: left = stack[--depth], top = (value); break;
 #define TRIPLE(op, value) case op: middle = stack[--depth], left = stack[--depth], top = (value); break;
 
-// Unrolled code must round as the interpreter does, so no product may be fused with a sum.
-#if defined(__CUDACC_RTC__) && REAL_IS_DOUBLE
-#define PRODUCT(a, b) __dmul_rn(a, b)
-#elif defined(__CUDACC_RTC__)
-#define PRODUCT(a, b) __fmul_rn(a, b)
-#else
-#define PRODUCT(a, b) ((a) * (b))
-#endif
+// Unrolled code must round as the interpreter does, so no product may be fused with a sum. NVRTC fuses none here.
 #ifdef __OPENCL_VERSION__
 #pragma OPENCL FP_CONTRACT OFF
 #elif defined(__HIPCC_RTC__)
@@ -50,13 +43,13 @@ INLINE uint64 stir(uint64 h, real key) {
     PUSH(OP_CONSTANT, constants[offset]) PUSH(OP_COORD, ELEMENT(coord, i)) PUSH(OP_PFLOAT, ELEMENT(pfloat, i)) \
     PUSH(OP_INT, ELEMENT(int, i)) PUSH(OP_INT64, ELEMENT(int64, i)) PUSH(OP_BITS, (SLOT(slot)[i] & offset) != 0) \
     UNARY(OP_COORD_AT, ELEMENT(coord, (int)top)) \
-    UNARY(OP_NEGATE, -top) UNARY(OP_NOT, top == 0) UNARY(OP_SQUARE, PRODUCT(top, top)) UNARY(OP_SQRT, sqrt(top)) \
+    UNARY(OP_NEGATE, -top) UNARY(OP_NOT, top == 0) UNARY(OP_SQUARE, top * top) UNARY(OP_SQRT, sqrt(top)) \
     UNARY(OP_EXP, exp(top)) UNARY(OP_LN, log(top)) UNARY(OP_LOG, log10(top)) UNARY(OP_ABS, fabs(top)) \
     UNARY(OP_SIN, sin(top)) UNARY(OP_COS, cos(top)) UNARY(OP_TAN, tan(top)) \
     UNARY(OP_ASIN, asin(top)) UNARY(OP_ACOS, acos(top)) UNARY(OP_ATAN, atan(top)) \
     UNARY(OP_CEIL, ceil(top)) UNARY(OP_FLOOR, floor(top)) UNARY(OP_ROUND, round(top)) \
     UNARY(OP_SIGN, top < 0 ? -1 : 1) \
-    BINARY(OP_ADD, left + top) BINARY(OP_SUBTRACT, left - top) BINARY(OP_MULTIPLY, PRODUCT(left, top)) \
+    BINARY(OP_ADD, left + top) BINARY(OP_SUBTRACT, left - top) BINARY(OP_MULTIPLY, left * top) \
     BINARY(OP_DIVIDE, left / top) BINARY(OP_MODULO, fmod(left, top)) BINARY(OP_POWER, pow(left, top)) \
     BINARY(OP_ATAN2, atan2(left, top)) BINARY(OP_OR, left != 0 || top != 0) \
     BINARY(OP_XOR, (left != 0) != (top != 0)) BINARY(OP_AND, left != 0 && top != 0) \
@@ -66,6 +59,8 @@ INLINE uint64 stir(uint64 h, real key) {
     TRIPLE(OP_NOISE, ((int)(stir(stir(stir(0, left), middle), top) >> 41) + R(0.5)) / (1 << 23)) \
   } \
 }
+
+#define EXECUTE_NTH(nth, op, first, second, offset) EXECUTE(op, first, second, offset)
 
 // Each `rows` indices take one formula, which goes from one of the `bounds` in the code to the next.
 // For a GPU, unrolled.go may define UNROLLED as the instructions.
@@ -78,7 +73,7 @@ KERNEL(interpret, IN(int, code) IN(coord, constants) VAL(int, bounds)
     real stack[STACK_DEPTH], top = 0, left, middle;
     int depth = 0;
 #ifdef UNROLLED
-    UNROLLED
+    UNROLLED(EXECUTE_NTH)
 #else
     GLOBAL const int *const last = code + 4 * code[bounds + nth + 1];
     for (GLOBAL const int *in = code + 4 * code[bounds + nth]; in < last; in += 4) EXECUTE(in[0], in[1], in[2], in[3])

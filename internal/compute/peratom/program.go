@@ -154,6 +154,7 @@ func (p *Program) add(formulas []code, adds bool) *pass {
 	next := p.passes[p.used]
 	p.used++
 	next.instructions, next.slots, next.adds = slices.Concat(formulas...), nil, adds
+	next.measures = adds || p.Measures()
 	plain, buffers := slices.Clone(next.instructions), []*gpuaccel.Buffer{}
 	for k, in := range plain {
 		if e, ok := in.Input.(element); ok {

@@ -24,7 +24,7 @@ func TestNVRTCCompilesEveryInstructionUnrolled(t *testing.T) {
 		code = append(code, op, 0, 1, 0)
 	}
 	for _, precision := range []gpuaccel.Precision{gpuaccel.Mixed, gpuaccel.Single} {
-		source, err := unrolled(code).Source(precision, nil)
+		source, err := unrolled(code).Source(precision, gpuaccel.Macros{"OF_WHOLE_SYSTEM": 1})
 		testenv.Must(t, err)
 		_, err = compiler.Compile(source, 90)
 		testenv.Must(t, err)

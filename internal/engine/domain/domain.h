@@ -26,13 +26,16 @@ INLINE vec3 wrap(const Box *box, vec3 s, GLOBAL coord *x, GLOBAL int *image, int
   return n;
 }
 
+#define WRAP_OR_HALT(box, periodic_axes, i)                \
+  const vec3 s = fractional(box, LOAD3(x, i));             \
+  if (is_lost(periodic_axes, 1, s)) HALT(PARTICLE_LOST);   \
+  else wrap(box, s, x, image, i)
+
 KERNEL(wrap_all, BOX_PARAMETERS OUT(coord, x) OUT(int, image) STATUS_PARAMETERS)
   RETURN_IF_HALTED();
   const Box box = BOX;
   FOR_EACH(i) {
-    const vec3 s = fractional(&box, LOAD3(x, i));
-    if (is_lost(periodic_axes, 1, s)) HALT(PARTICLE_LOST);
-    else wrap(&box, s, x, image, i);
+    WRAP_OR_HALT(&box, periodic_axes, i);
   }
 END_KERNEL
 
@@ -161,6 +164,7 @@ END_KERNEL
 
 #include "follow.h"
 #include "peer.h"
+#include "rewrap.h"
 
 // With `pulls` it reads the peers' outboxes, and not `message`.
 KERNEL(unpack_halo, HALO_PARAMETERS PULL_PARAMETERS)

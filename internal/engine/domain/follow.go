@@ -23,14 +23,22 @@ func (d *Domain) StartFollowing(list *neighbor.List) {
 	}
 }
 
-// Follow packs the positions, and with check halts the status if the list has run out.
-func (d *Domain) Follow(box kernel.Coords, list *neighbor.List, check bool, status kernel.Status) {
+// Follow packs the positions, and with check halts the status if the list has run out, unless the device relists.
+func (d *Domain) Follow(box kernel.Coords, list *neighbor.List, check, relists bool, status kernel.Status) {
 	f, p, wrapped := &d.follower, d.atoms.OnDevice(), kernel.Bits(d.plan.wraps[:]...)
 	skin, nearSkin := list.Skins()
-	d.kernels.followBox(max(1, len(d.plan.routes)), box, d.routes, len(d.plan.routes), f.watch, p.Scale, p.Frame,
+	d.kernels.followBox(max(3, len(d.plan.routes)), box, d.routes, len(d.plan.routes), f.watch, p.Scale, p.Frame,
 		wrapped, d.box.Triclinic, skin, nearSkin, d.reach, status)
 	built := kernel.Coords{Buffer: list.Built()}.When(check)
-	d.kernels.watchParticles(d.atoms.Len(), box, f.watch, p.X, p.Type, p.Scale, p.Position, built, f.prunedAt, status)
+	d.kernels.watchParticles(d.atoms.Len(), box, f.watch, p.X, p.Type, p.Scale, p.Position, built, f.prunedAt, relists,
+		status)
+}
+
+// Rewrap comes before the list's Relist. It halts the status if the box no longer suits that.
+func (d *Domain) Rewrap(box kernel.Coords, list *neighbor.List, follows, fresh bool, status kernel.Status) {
+	p := d.atoms.OnDevice()
+	d.kernels.rewrap(d.atoms.Len(), box, d.box.Dimension, thinnestToWrap*d.reach, list.LongestToRelist(), p.X, p.Image,
+		kernel.Coords{Buffer: list.Built()}, d.follower.watch.When(follows), fresh, status)
 }
 
 // FollowPruning comes after each call of the list's Prune.

@@ -29,7 +29,7 @@ INLINE real strain(const Box *now, const Box *then) {
 
 INLINE real half_squared(real skin) { return skin > 0 ? skin * skin / 4 : 0; }
 
-// Thread r updates route r. Thread 0 also sets the limits, and stretches the frame of packed.h.
+// Thread r updates route r, and stretches axis r of the frame of packed.h. Thread 0 also sets the limits.
 KERNEL(follow_box, IN(coord, box_values) OUT(coord, routes) VAL(int, route_count) OUT(coord, watch) OUT(coord, scale)
                    OUT(pfloat, frame) VAL(int, wrapped_axes) FLAG(triclinic) VAL(coord, skin) VAL(coord, near_skin)
                    VAL(coord, radius) STATUS_PARAMETERS)
@@ -37,28 +37,28 @@ KERNEL(follow_box, IN(coord, box_values) OUT(coord, routes) VAL(int, route_count
   const Box box = load_box(box_values);
   FOR_EACH(r) {
     if (r < route_count) STORE3(routes, ROUTE_VECTORS * r + 2, along_edges(&box, LOAD3(routes, ROUTE_VECTORS * r + 3)));
-    if (r > 0) continue;
-    const Box built = load_box(watch + BUILT_BOX), pruned = load_box(watch + PRUNED_BOX);
-    watch[REBUILD_LIMIT] = half_squared(skin_left(&box, &built, skin, triclinic));
-    watch[PRUNE_LIMIT] = half_squared(near_skin - radius * strain(&box, &pruned));
-    for (int axis = 0; axis < 3; axis++) {
-      const real length = box_values[3 + axis] - box_values[axis], steps = R(4294967296.0);
-      if (!(wrapped_axes >> axis & 1) || length == watch[FRAME_LENGTHS + axis]) continue;
-      const real repeats = (real)nearest_int64(watch[FRAME_LENGTHS + axis] * scale[axis] / steps);
-      watch[FRAME_LENGTHS + axis] = length;
-      scale[axis] = repeats * steps / length, scale[3 + axis] = length / repeats / steps;
-#if PRECISION == DOUBLE
-      frame[axis] = length, frame[3 + axis] = 1 / length;
-#else
-      frame[axis] = scale[3 + axis];
-#endif
+    if (r == 0) {
+      const Box built = load_box(watch + BUILT_BOX), pruned = load_box(watch + PRUNED_BOX);
+      watch[REBUILD_LIMIT] = half_squared(skin_left(&box, &built, skin, triclinic));
+      watch[PRUNE_LIMIT] = half_squared(near_skin - radius * strain(&box, &pruned));
     }
+    if (r >= 3 || !(wrapped_axes >> r & 1)) continue;
+    const real length = box_values[3 + r] - box_values[r], steps = R(4294967296.0);
+    if (length == watch[FRAME_LENGTHS + r]) continue;
+    const real repeats = (real)nearest_int64(watch[FRAME_LENGTHS + r] * scale[r] / steps);
+    watch[FRAME_LENGTHS + r] = length;
+    scale[r] = repeats * steps / length, scale[3 + r] = length / repeats / steps;
+#if PRECISION == DOUBLE
+    frame[r] = length, frame[3 + r] = 1 / length;
+#else
+    frame[r] = scale[3 + r];
+#endif
   }
 END_KERNEL
 
 // The pruned list only minds moves that are not the box's own, so `pruned_at` is fractional.
 KERNEL(watch_particles, IN(coord, box_values) IN(coord, watch) IN(coord, x) IN(int, type) IN(coord, scale)
-                        OUT(Packed, position) IN(coord, built) IN(coord, pruned_at) STATUS_PARAMETERS)
+                        OUT(Packed, position) IN(coord, built) IN(coord, pruned_at) FLAG(relists) STATUS_PARAMETERS)
   RETURN_IF_HALTED();
   const Box box = load_box(box_values);
   FOR_EACH(i) {
@@ -66,7 +66,7 @@ KERNEL(watch_particles, IN(coord, box_values) IN(coord, watch) IN(coord, x) IN(i
     position[i] = pack_position(here, type[i] - 1, scale);
     if (built) {
       const vec3 d = sub3(here, LOAD3(built, i));
-      if (!(dot3(d, d) <= watch[REBUILD_LIMIT])) HALT(REBUILD_DUE);
+      if (!(dot3(d, d) <= watch[REBUILD_LIMIT])) LIST_RAN_OUT(relists);
     }
     if (pruned_at) {
       const vec3 d = sub3(here, from_fractional(&box, LOAD3(pruned_at, i)));

@@ -181,10 +181,11 @@ func (k_ kernels) followBox(n_ int, boxValues kernel.Coords,
 
 func (k_ kernels) watchParticles(n_ int, boxValues kernel.Coords,
 	watch kernel.Coords, x kernel.Coords, type_ kernel.Ints, scale kernel.Coords,
-	position kernel.PFloats, built kernel.Coords, prunedAt kernel.Coords, status kernel.Status) {
+	position kernel.PFloats, built kernel.Coords, prunedAt kernel.Coords, relists bool,
+	status kernel.Status) {
 	k_.module.Kernel("watch_particles").LaunchRange(k_.begin, n_, boxValues.Buffer, watch.Buffer, x.Buffer,
-		type_.Buffer, scale.Buffer, position.Buffer, built.Buffer, prunedAt.Buffer, status.Status.Buffer,
-		status.Moment)
+		type_.Buffer, scale.Buffer, position.Buffer, built.Buffer, prunedAt.Buffer, relists,
+		status.Status.Buffer, status.Moment)
 }
 
 func (k_ kernels) rememberPruning(n_ int, boxValues kernel.Coords,
@@ -208,6 +209,14 @@ func (k_ kernels) pullMessages(n_ int, pull pullArgs, pieces int, wide bool,
 	inbox kernel.Ints) {
 	k_.module.Kernel("pull_messages").LaunchRange(k_.begin, n_, pull.outboxes.Buffer, pull.pulls.Buffer, pieces,
 		wide, inbox.Buffer)
+}
+
+func (k_ kernels) rewrap(n_ int, boxValues kernel.Coords, dimension int,
+	shortestSide float64, longestSide float64, x kernel.Coords, image kernel.Ints, built kernel.Coords,
+	watch kernel.Coords, fresh bool, status kernel.Status) {
+	k_.module.Kernel("rewrap").LaunchRange(k_.begin, n_, boxValues.Buffer, dimension, shortestSide,
+		longestSide, x.Buffer, image.Buffer, built.Buffer, watch.Buffer, fresh, status.Status.Buffer,
+		status.Moment)
 }
 
 func (k_ kernels) unpackHalo(n_ int, halo haloArgs, pull pullArgs) {

@@ -11,6 +11,8 @@ import (
 const (
 	mostRoutes = 100_000
 	anywhere   = 1e30 // a fractional bound that no particle reaches
+
+	thinnestToWrap = 2.01 // times the reach
 )
 
 // route sends the particles in a fractional region of this tile to one rank, under one shift.
@@ -43,7 +45,8 @@ func newPlan(box *geom.Box, grid Grid, tiling Tiling, rank int, reach float64) (
 	for axis, height := range box.Heights() {
 		// All ranks must agree on wrapping, since it sets the scale of the positions that they send.
 		whole := !tiling.crosses(axis)
-		p.wraps[axis] = axis < box.Dimension && box.IsPeriodic(axis) && whole && !box.Triclinic && height > 2.01*reach
+		p.wraps[axis] = axis < box.Dimension && box.IsPeriodic(axis) && whole && !box.Triclinic &&
+			height > thinnestToWrap*reach
 		p.interiorLo[axis], p.interiorHi[axis] = -anywhere, anywhere
 		if p.wraps[axis] || axis >= box.Dimension || reach == 0 || whole && !box.IsPeriodic(axis) {
 			continue

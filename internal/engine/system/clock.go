@@ -28,6 +28,9 @@ type Run struct {
 	Started           time.Time // zero during set-up
 	Builds, Dangerous int64
 	Earlier           Earlier
+
+	JustSorted bool  // this step's rebuild has left the particles and the lists as a set-up would
+	SortGap    int64 // the steps for which rebuilds may do without that
 }
 
 // EndBy cuts the run short, if it would go past a step.

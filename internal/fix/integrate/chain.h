@@ -11,29 +11,37 @@ typedef struct {
   real freedom, kT, last_kT, first_mass, last_first_mass, mass, drag;
 } Bath;
 
-INLINE real link_force(const real *u, const Bath *b, int k, real twice_energy, int stale) {
-  if (k == 0) return b->first_mass > 0 ? (twice_energy - b->freedom * b->kT) / b->first_mass : 0;
+// Exponents within a step are tiny, and one thread waits for each in turn. The series is exact to the last bit.
+INLINE real gentle_exp(real x) {
+  if (!(fabs(x) < R(0.015625))) return exp(x);
+  const real x2 = x * x, late = (1 / R(24.0) + x * (1 / R(120.0))) + x2 * (1 / R(720.0) + x * (1 / R(5040.0)));
+  return 1 + (x + x2 * ((R(0.5) + x * (1 / R(6.0))) + x2 * late));
+}
+
+// `previous` is the velocity of the link before.
+INLINE real link_force(real previous, const Bath *b, int k, real twice_energy, int stale) {
+  if (k == 0) return b->first_mass > 0 ? (twice_energy - b->freedom * b->kT) * inv(b->first_mass) : 0;
   const real before = k > 1 ? b->mass : stale ? b->last_first_mass : b->first_mass;
-  return (before * u[k - 1] * u[k - 1] - (stale ? b->last_kT : b->kT)) / b->mass;
+  return (before * previous * previous - (stale ? b->last_kT : b->kT)) * inv(b->mass);
 }
 
 // Advances the chain by half a step, and returns the factor for the velocities that it acts on.
-INLINE real half_step(Chain *chain, Bath b, real twice_energy, real dt) {
-  real u[LONGEST_CHAIN + 1], friction[LONGEST_CHAIN], factor = 1;
+INLINE real half_step(LOCAL Chain *chain, Bath b, real twice_energy, real dt) {
+  LOCAL coord *const u = chain->velocity;
+  real friction[LONGEST_CHAIN], factor = 1;
   const real h = dt / b.loops;
-  ROLLED for (int k = 0; k <= b.length; k++) u[k] = k < b.length ? chain->velocity[k] : 0;
   ROLLED for (int loop = 0; loop < b.loops && b.length > 0; loop++) {
+    real last = 0; // the velocity that has just been found
     ROLLED for (int k = b.length - 1; k >= 0; k--) {
-      const real z = friction[k] = exp(-h / 8 * u[k + 1]);
-      u[k] = (u[k] * z + h / 4 * link_force(u, &b, k, twice_energy, loop == 0)) * b.drag * z;
+      const real z = friction[k] = gentle_exp(-h / 8 * last);
+      u[k] = last = (u[k] * z + h / 4 * link_force(u[k - (k > 0)], &b, k, twice_energy, loop == 0)) * b.drag * z;
     }
-    const real shrink = exp(-h / 2 * u[0]);
+    const real shrink = gentle_exp(-h / 2 * last);
     factor *= shrink, twice_energy *= shrink * shrink;
     ROLLED for (int k = 0; k < b.length; k++) {
       chain->position[k] += h / 2 * u[k];
-      u[k] = (u[k] * friction[k] + h / 4 * link_force(u, &b, k, twice_energy, 0)) * friction[k];
+      u[k] = last = (u[k] * friction[k] + h / 4 * link_force(last, &b, k, twice_energy, 0)) * friction[k];
     }
   }
-  ROLLED for (int k = 0; k < b.length; k++) chain->velocity[k] = u[k];
   return factor;
 }

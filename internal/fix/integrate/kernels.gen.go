@@ -90,6 +90,7 @@ type deviceSettings struct {
 	start       [6]float64
 	stop        [6]float64
 	periods     [6]float64
+	boxPeriod   float64
 	boxChain    float64
 	boxLoops    float64
 	coupled     float64
@@ -166,7 +167,7 @@ func (k_ kernels) brownian(n_ int, group kernel.Group, id kernel.Int64s,
 		x.Buffer, v.Buffer, force.Buffer, torque.Buffer, q.Buffer, mu.Buffer, drag.Buffer, dt, seed,
 		gaussian, runClock.Buffer, motion.Position.Buffer, motion.Orientation.Buffer, motion.Scale.Buffer,
 		motion.Type.Buffer, motion.Built.Buffer, motion.RebuildLimit2, motion.Pruned.Buffer,
-		motion.PruneLimit2, motion.Status.Status.Buffer, motion.Status.Moment)
+		motion.PruneLimit2, motion.Relists, motion.Status.Status.Buffer, motion.Status.Moment)
 }
 
 func (k_ kernels) aimDipoles(n_ int, group kernel.Group, q kernel.Coords,
@@ -189,7 +190,8 @@ func (k_ kernels) nveLimit(n_ int, verlet kernel.Verlet, topSpeed float64,
 		verlet.HalfKick, verlet.Dt, verlet.Motion.Position.Buffer, verlet.Motion.Orientation.Buffer,
 		verlet.Motion.Scale.Buffer, verlet.Motion.Type.Buffer, verlet.Motion.Built.Buffer,
 		verlet.Motion.RebuildLimit2, verlet.Motion.Pruned.Buffer, verlet.Motion.PruneLimit2,
-		verlet.Motion.Status.Status.Buffer, verlet.Motion.Status.Moment, topSpeed, limited.Buffer)
+		verlet.Motion.Relists, verlet.Motion.Status.Status.Buffer, verlet.Motion.Status.Moment, topSpeed,
+		limited.Buffer)
 }
 
 func (k_ kernels) followPath(n_ int, verlet kernel.Verlet,
@@ -202,14 +204,14 @@ func (k_ kernels) followPath(n_ int, verlet kernel.Verlet,
 		verlet.HalfKick, verlet.Dt, verlet.Motion.Position.Buffer, verlet.Motion.Orientation.Buffer,
 		verlet.Motion.Scale.Buffer, verlet.Motion.Type.Buffer, verlet.Motion.Built.Buffer,
 		verlet.Motion.RebuildLimit2, verlet.Motion.Pruned.Buffer, verlet.Motion.PruneLimit2,
-		verlet.Motion.Status.Status.Buffer, verlet.Motion.Status.Moment, runClock.Buffer, lag.Buffer,
-		path.Buffer, shift[0].Each.Buffer, shift[0].Found.Buffer, shift[0].At, shift[0].All,
-		shift[1].Each.Buffer, shift[1].Found.Buffer, shift[1].At, shift[1].All, shift[2].Each.Buffer,
-		shift[2].Found.Buffer, shift[2].At, shift[2].All, speed[0].Each.Buffer, speed[0].Found.Buffer,
-		speed[0].At, speed[0].All, speed[1].Each.Buffer, speed[1].Found.Buffer, speed[1].At, speed[1].All,
-		speed[2].Each.Buffer, speed[2].Found.Buffer, speed[2].At, speed[2].All, placed, paced,
-		boxValues.Buffer, image.Buffer, origin.Buffer, radius.Buffer, omega.Buffer, shape.Buffer, q.Buffer,
-		angmom.Buffer, mu.Buffer)
+		verlet.Motion.Relists, verlet.Motion.Status.Status.Buffer, verlet.Motion.Status.Moment,
+		runClock.Buffer, lag.Buffer, path.Buffer, shift[0].Each.Buffer, shift[0].Found.Buffer, shift[0].At,
+		shift[0].All, shift[1].Each.Buffer, shift[1].Found.Buffer, shift[1].At, shift[1].All,
+		shift[2].Each.Buffer, shift[2].Found.Buffer, shift[2].At, shift[2].All, speed[0].Each.Buffer,
+		speed[0].Found.Buffer, speed[0].At, speed[0].All, speed[1].Each.Buffer, speed[1].Found.Buffer,
+		speed[1].At, speed[1].All, speed[2].Each.Buffer, speed[2].Found.Buffer, speed[2].At, speed[2].All,
+		placed, paced, boxValues.Buffer, image.Buffer, origin.Buffer, radius.Buffer, omega.Buffer,
+		shape.Buffer, q.Buffer, angmom.Buffer, mu.Buffer)
 }
 
 func (k_ kernels) noseHoover(n_ int, settings kernel.Coords,
@@ -234,10 +236,10 @@ func (k_ kernels) scaledVerlet(n_ int, verlet kernel.Verlet, q kernel.Coords,
 		verlet.HalfKick, verlet.Dt, verlet.Motion.Position.Buffer, verlet.Motion.Orientation.Buffer,
 		verlet.Motion.Scale.Buffer, verlet.Motion.Type.Buffer, verlet.Motion.Built.Buffer,
 		verlet.Motion.RebuildLimit2, verlet.Motion.Pruned.Buffer, verlet.Motion.PruneLimit2,
-		verlet.Motion.Status.Status.Buffer, verlet.Motion.Status.Moment, q.Buffer, angmom.Buffer,
-		torque.Buffer, shape.Buffer, thermal.ThermalAxes, thermal.Inside.Buffer, thermal.Drift.Buffer,
-		thermal.Flow.Buffer, thermal.FlowRamp.Buffer, thermal.SpinAxis, orders.Buffer, dilates,
-		dilatedGroups.Buffer, dilatedGroup)
+		verlet.Motion.Relists, verlet.Motion.Status.Status.Buffer, verlet.Motion.Status.Moment, q.Buffer,
+		angmom.Buffer, torque.Buffer, shape.Buffer, thermal.ThermalAxes, thermal.Inside.Buffer,
+		thermal.Drift.Buffer, thermal.Flow.Buffer, thermal.FlowRamp.Buffer, thermal.SpinAxis, orders.Buffer,
+		dilates, dilatedGroups.Buffer, dilatedGroup)
 }
 
 func (k_ kernels) nve(n_ int, verlet kernel.Verlet) {
@@ -246,7 +248,7 @@ func (k_ kernels) nve(n_ int, verlet kernel.Verlet) {
 		verlet.HalfKick, verlet.Dt, verlet.Motion.Position.Buffer, verlet.Motion.Orientation.Buffer,
 		verlet.Motion.Scale.Buffer, verlet.Motion.Type.Buffer, verlet.Motion.Built.Buffer,
 		verlet.Motion.RebuildLimit2, verlet.Motion.Pruned.Buffer, verlet.Motion.PruneLimit2,
-		verlet.Motion.Status.Status.Buffer, verlet.Motion.Status.Moment)
+		verlet.Motion.Relists, verlet.Motion.Status.Status.Buffer, verlet.Motion.Status.Moment)
 }
 
 func (k_ kernels) nveAsphere(n_ int, verlet kernel.Verlet, q kernel.Coords,
@@ -256,8 +258,8 @@ func (k_ kernels) nveAsphere(n_ int, verlet kernel.Verlet, q kernel.Coords,
 		verlet.HalfKick, verlet.Dt, verlet.Motion.Position.Buffer, verlet.Motion.Orientation.Buffer,
 		verlet.Motion.Scale.Buffer, verlet.Motion.Type.Buffer, verlet.Motion.Built.Buffer,
 		verlet.Motion.RebuildLimit2, verlet.Motion.Pruned.Buffer, verlet.Motion.PruneLimit2,
-		verlet.Motion.Status.Status.Buffer, verlet.Motion.Status.Moment, q.Buffer, angmom.Buffer,
-		torque.Buffer, shape.Buffer)
+		verlet.Motion.Relists, verlet.Motion.Status.Status.Buffer, verlet.Motion.Status.Moment, q.Buffer,
+		angmom.Buffer, torque.Buffer, shape.Buffer)
 }
 
 func (k_ kernels) setBox(n_ int, boxValues kernel.Coords,

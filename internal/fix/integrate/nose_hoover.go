@@ -66,6 +66,9 @@ func (f *noseHoover) describe() deviceSettings {
 	for k, r := range f.ramps {
 		unit := s.Units.EnergyToPressure
 		c.start[k], c.stop[k], c.periods[k] = r.start/unit, r.stop/unit, r.period
+		if r.period > 0 && (c.boxPeriod == 0 || r.period < c.boxPeriod) {
+			c.boxPeriod = r.period
+		}
 	}
 	if f.pressure != nil {
 		c.tail = f.pressure.Tail()

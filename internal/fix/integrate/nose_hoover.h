@@ -10,6 +10,7 @@
 typedef struct {
   coord kT_start, kT_stop, period, chain, loops;
   coord start[6], stop[6], periods[6]; // of the stress; a period of zero leaves that component alone
+  coord box_period;                    // the shortest of the others
   coord box_chain, box_loops, coupled, scaled_tilts, centre[3], mtk, deviatoric, reset_every;
   coord drag, sllod, dimension, particles, dt, tail;
 } Settings;
@@ -54,28 +55,21 @@ INLINE Map between(const Box *from, const Box *to) {
   return m;
 }
 
-INLINE real piston_mass(const Settings *c, const State *s, int k) {
+INLINE real piston_mass(LOCAL const Settings *c, LOCAL const State *s, int k) {
   return (c->particles + 1) * s->start_kT * c->periods[k] * c->periods[k];
 }
 
-INLINE real shortest_period(const Settings *c) {
-  real shortest = 0;
-  for (int k = 0; k < 6; k++)
-    if (c->periods[k] > 0 && (shortest == 0 || c->periods[k] < shortest)) shortest = c->periods[k];
-  return shortest;
+INLINE real box_drag(LOCAL const Settings *c) {
+  return c->drag == 0 ? 1 : 1 - c->dt * c->drag / (c->box_period * c->box_loops);
 }
 
-INLINE real box_drag(const Settings *c) {
-  return c->drag == 0 ? 1 : 1 - c->dt * c->drag / (shortest_period(c) * c->box_loops);
-}
-
-INLINE void set_targets(const Settings *c, State *s, real ramp) {
+INLINE void set_targets(LOCAL const Settings *c, LOCAL State *s, real ramp) {
   if (c->period > 0) s->kT = c->kT_start + ramp * (c->kT_stop - c->kT_start);
   for (int k = 0; k < 6; k++) s->target[k] = c->start[k] + ramp * (c->stop[k] - c->start[k]);
 }
 
 // Half a step of the particles' chain, or of the box's. Returns the factor for the particles.
-INLINE real thermostat(const Settings *c, State *s, int of_box, real last_freedom) {
+INLINE real thermostat(LOCAL const Settings *c, LOCAL State *s, int of_box, real last_freedom) {
   const real mass = s->kT * c->period * c->period;
   Bath b = {(int)c->chain, (int)c->loops, last_freedom, s->kT, s->kT, s->freedom * mass, last_freedom * mass, mass, 1};
   real twice_energy = of_box ? 0 : s->twice_energy;
@@ -85,21 +79,24 @@ INLINE real thermostat(const Settings *c, State *s, int of_box, real last_freedo
       twice_energy += piston_mass(c, s, k) * s->rate[k] * s->rate[k], freedom += c->periods[k] > 0;
     b.freedom = c->coupled == (1 << (int)c->dimension) - 1 && freedom == c->dimension ? 1 : freedom;
     b.length = (int)c->box_chain, b.loops = (int)c->box_loops, b.last_kT = s->box_kT, b.drag = box_drag(c);
-    b.first_mass = b.last_first_mass = b.mass = s->start_kT * shortest_period(c) * shortest_period(c);
+    b.first_mass = b.last_first_mass = b.mass = s->start_kT * c->box_period * c->box_period;
     s->box_kT = s->kT;
   } else if (c->drag != 0) {
     b.drag = 1 - c->dt * c->drag / (c->period * c->loops);
   }
-  const real factor = half_step(of_box ? &s->box_heat : &s->heat, b, twice_energy, c->dt);
-  const real squared = of_box ? 1 : factor * factor;
-  s->twice_energy *= squared;
-  for (int k = 0; k < 6; k++)
-    s->rate[k] *= of_box ? factor : 1, s->kinetic[k] *= squared, s->pressure_kinetic[k] *= squared;
+  const real factor = half_step(of_box ? &s->box_heat : &s->heat, b, twice_energy, c->dt), squared = factor * factor;
+  if (of_box) {
+    for (int k = 0; k < 6; k++) s->rate[k] *= factor;
+  } else {
+    s->twice_energy *= squared;
+    for (int k = 0; k < 6; k++) s->kinetic[k] *= squared, s->pressure_kinetic[k] *= squared;
+  }
   return factor;
 }
 
 // V0 M (target - hydrostatic) Mᵀ, where M takes the reference box to the present one.
-INLINE void deviatoric_force(real out[6], const Settings *c, const State *s, const Box *box, real hydrostatic) {
+INLINE void deviatoric_force(real out[6], LOCAL const Settings *c, LOCAL const State *s, const Box *box,
+                             real hydrostatic) {
   const Box reference = BOX_FROM(s->reference);
   const Map m = between(&reference, box);
   const vec3 rows[3] = {{m.diagonal.x, m.xy, m.xz}, {0, m.diagonal.y, m.yz}, {0, 0, m.diagonal.z}};
@@ -113,7 +110,7 @@ INLINE void deviatoric_force(real out[6], const Settings *c, const State *s, con
 }
 
 // Gives the box half a kick, and returns what that does to velocities in half a step.
-INLINE Map push(const Settings *c, State *s, const Box *box) {
+INLINE Map push(LOCAL const Settings *c, LOCAL State *s, const Box *box) {
   const int dimension = (int)c->dimension;
   const real volume = volume_of(box, dimension), h = c->dt / 2;
   real kinetic[6], virial[6], stress[6], deviatoric[6] = {0, 0, 0, 0, 0, 0};
@@ -135,33 +132,33 @@ INLINE Map push(const Settings *c, State *s, const Box *box) {
     if (k < 3) trace += share * s->rate[k];
   }
   real shrink[3];
-  ROLLED for (int k = 0; k < 3; k++) shrink[k] = exp(-h / 2 * (s->rate[k] + trace));
+  UNROLL for (int k = 0; k < 3; k++) shrink[k] = gentle_exp(-h / 2 * (s->rate[k] + trace));
   const Map outer = {{shrink[0], shrink[1], shrink[2]}, 1, 0, 0, 0};
   const Map shear = {{1, 1, 1}, 1, -h * s->rate[3], -h * s->rate[4], -h * s->rate[5]};
   return compose(outer, compose(shear, outer));
 }
 
-INLINE void drive_tilt(const Settings *c, const State *s, coord *box, const Box *start, int k, real h) {
+INLINE void drive_tilt(LOCAL const Settings *c, LOCAL const State *s, coord *box, const Box *start, int k, real h) {
   if (c->periods[k] == 0) return;
-  const real length = k == 3 ? start->length.y : start->length.z, growth = exp(h / 2 * s->rate[k == 5]);
+  const real length = k == 3 ? start->length.y : start->length.z, growth = gentle_exp(h / 2 * s->rate[k == 5]);
   box[3 + k] = (box[3 + k] * growth + h * (s->rate[k] * length + (k == 4 ? s->rate[3] * box[8] : 0))) * growth;
 }
 
-INLINE void drive_tilts(const Settings *c, const State *s, coord *box, const Box *start, real h) {
+INLINE void drive_tilts(LOCAL const Settings *c, LOCAL const State *s, coord *box, const Box *start, real h) {
   if (c->periods[3] + c->periods[4] + c->periods[5] == 0) return;
   ROLLED for (int turn = 0; turn < 4; turn++)
     drive_tilt(c, s, box, start, turn % 3 ? 7 - 2 * turn : 4, turn % 3 ? h : h / 2); // xz, yz, xy, xz
 }
 
 // Half a step of d(edges)/dt = rate × edges.
-INLINE void dilate(const Settings *c, State *s, coord *box) {
+INLINE void dilate(LOCAL const Settings *c, LOCAL State *s, coord *box) {
   const real h = c->dt / 2;
   const Box start = BOX_FROM(box);
   for (int k = 0; k < 6; k++) s->strain[k] += h * s->rate[k];
   drive_tilts(c, s, box, &start, h / 2);
   ROLLED for (int axis = 0; axis < 3; axis++) {
     if (c->periods[axis] == 0) continue;
-    const real factor = exp(h * s->rate[axis]);
+    const real factor = gentle_exp(h * s->rate[axis]);
     STRETCH_AXIS(box, axis, factor, c->centre[axis]);
     for (int tilt = 0; tilt < 3; tilt++)
       if ((int)c->scaled_tilts >> tilt & 1 && axis == (tilt ? 2 : 1)) box[6 + tilt] *= factor;
@@ -169,27 +166,41 @@ INLINE void dilate(const Settings *c, State *s, coord *box) {
   drive_tilts(c, s, box, &start, h / 2);
 }
 
+#define TOGETHER(k, count) ROLLED for (int k = LOCAL_ID; k < (count); k += GROUP_SIZE)
+#define COORDS_IN(Type) ((int)(sizeof(Type) / sizeof(coord)))
+
 // `pressure_kinetic` and `virial` are null without a barostat. A launch does the phases named, in order.
-// One thread on a GPU waits for every load and every new instruction. So it works on private copies,
-// and goes through its parts in a loop, which keeps the code short.
+// One thread on a GPU waits for every load and every new instruction. So it works on copies that its whole group
+// fetches, and goes through its parts in a loop, which keeps the code short.
+#undef RESIDENT_GROUPS
+#define RESIDENT_GROUPS 1 // for registers
 KERNEL(nose_hoover, IN(Settings, settings) OUT(State, state) OUT(Orders, orders) OUT(coord, box_values) GAUGE_PARAMETERS
        IN(coord, pressure_kinetic) IN(coord, virial) VAL(int, phases) STEP_PARAMETERS)
-  RETURN_IF_HALTED();
-  FOR_EACH(thread) {
-    const Settings own_settings = *settings, *const c = &own_settings;
-    State own_state = *state, *const s = &own_state;
-    coord shape[BOX_VALUES];
-    COPY_BOX(shape, box_values);
+#undef RESIDENT_GROUPS
+#define RESIDENT_GROUPS USUAL_RESIDENT_GROUPS
+  SHARED Settings own_settings;
+  SHARED State own_state;
+  LOCAL const Settings *const c = &own_settings;
+  LOCAL State *const s = &own_state;
+  coord shape[BOX_VALUES];
+  COPY_BOX(shape, box_values);
+  Map scaling = load_map(phases & CLOSING ? orders->damping : orders->opening), shear = uniform_map(0);
+  const real ramp = RAMP;
+  const int running = !HALTED;
+  TOGETHER(k, COORDS_IN(Settings)) ((LOCAL coord *)&own_settings)[k] = ((GLOBAL const coord *)settings)[k];
+  TOGETHER(k, COORDS_IN(State)) ((LOCAL coord *)s)[k] = ((GLOBAL const coord *)state)[k];
+  BARRIER();
+  TOGETHER(k, 6) {
+    const real measured = phases & MEASURED ? kinetic_to_energy * kinetic[k] : s->kinetic[k];
+    const real of_pressure = pressure_kinetic ? kinetic_to_energy * pressure_kinetic[k] : 0;
+    if (virial) s->virial[k] = virial[k];
+    if (pressure_kinetic || phases & STARTING) s->pressure_kinetic[k] = of_pressure;
+    s->kinetic[k] = measured;
+  }
+  BARRIER();
+  if (running && LOCAL_ID == 0) {
     const Box box = BOX_FROM(shape);
-    const int barostat = shortest_period(c) > 0;
-    const real ramp = RAMP;
-    Map scaling = load_map(phases & CLOSING ? orders->damping : orders->opening), shear = uniform_map(0);
-    UNROLL for (int k = 0; k < 6; k++) {
-      if (phases & MEASURED) s->kinetic[k] = kinetic_to_energy * kinetic[k];
-      if (pressure_kinetic || phases & STARTING)
-        s->pressure_kinetic[k] = pressure_kinetic ? kinetic_to_energy * pressure_kinetic[k] : 0;
-      if (virial) s->virial[k] = virial[k];
-    }
+    const int barostat = c->box_period > 0;
     const real last_freedom = s->freedom;
     const int resets = c->reset_every > 0 && (run_clock[0] + CURRENT_STEP) % (int64)c->reset_every == 0;
     if (phases & (STARTING | CLOSING)) s->freedom = FREEDOM, s->twice_energy = FREEDOM > 0 ? TWICE_KINETIC_ENERGY : 0;
@@ -232,8 +243,9 @@ KERNEL(nose_hoover, IN(Settings, settings) OUT(State, state) OUT(Orders, orders)
       }
       COPY_BOX(box_values, shape);
     }
-    *state = own_state;
   }
+  BARRIER();
+  TOGETHER(k, running ? COORDS_IN(State) : 0) ((GLOBAL coord *)state)[k] = ((LOCAL const coord *)s)[k];
 END_KERNEL
 
 // One thread, when velocities have been scaled for another temperature. The masses of the piston and of its chain

@@ -31,12 +31,12 @@ INLINE void whole_step(GLOBAL Chain *chain, Bath b, int order, real friction, re
   const real outer = order == 3 ? R(1.3512071919596578) : R(0.4144907717943757); // 1 / (n - cbrt n), n = order - 1
   real u[LONGEST_CHAIN + 1], force[LONGEST_CHAIN];
   ROLLED for (int k = 0; k <= b.length; k++) u[k] = k < b.length ? chain->velocity[k] : 0;
-  ROLLED for (int k = 0; k < b.length; k++) force[k] = link_force(u, &b, k, twice_energy, 0);
+  ROLLED for (int k = 0; k < b.length; k++) force[k] = link_force(u[k - (k > 0)], &b, k, twice_energy, 0);
   ROLLED for (int part = 0; part < b.loops * order; part++) {
     const real h = (part % order == order / 2 ? 1 - (order - 1) * outer : outer) * dt / b.loops;
     ROLLED for (int turn = -b.length; turn < b.length; turn++) { // down the chain, and up again
       const int k = turn < 0 ? -1 - turn : turn;
-      if (turn >= 0) chain->position[k] += h * u[k], force[k] = link_force(u, &b, k, twice_energy, 0);
+      if (turn >= 0) chain->position[k] += h * u[k], force[k] = link_force(u[k - (k > 0)], &b, k, twice_energy, 0);
       const real x = h / 4 * u[k + 1], z = exp(-friction * x);
       u[k] = (u[k] * z + h / 2 * force[k] * sinh_over_x(x)) * z;
     }
@@ -102,14 +102,15 @@ END_KERNEL
 // The thermostat of the first releases, for the runs that their restart files continue: half a step of the chain for
 // translation on thread 0, and of that for rotation on thread 1.
 KERNEL(former_thermostat, IN(Baths, c) OUT(Chain, chains) OUT(Scaling, scaling) IN(coord, motion) STEP_PARAMETERS)
+  SHARED Chain copies[2];
   RETURN_IF_HALTED();
   FOR_EACH(k) {
     const real kT = c->kT_start + RAMP * (c->kT_stop - c->kT_start), link = kT * c->period * c->period;
     const real count = c->freedom[k], first = count * link;
     const Bath bath = {count > 0 ? (int)c->chain : 0, (int)c->loops, count, kT, kT, first, first, link, 1};
-    Chain chain = chains[k];
-    const real factor = half_step(&chain, bath, c->kinetic_to_energy * motion[k], c->dt);
-    chains[k] = chain;
+    copies[k] = chains[k];
+    const real factor = half_step(copies + k, bath, c->kinetic_to_energy * motion[k], c->dt);
+    chains[k] = copies[k];
     if (k) scaling->angmom = factor;
     else STORE3(scaling->velocity, 0, make3(factor, factor, factor));
   }

@@ -111,10 +111,11 @@ func (k_ kernels) gjf(n_ int, verlet kernel.Verlet,
 		verlet.HalfKick, verlet.Dt, verlet.Motion.Position.Buffer, verlet.Motion.Orientation.Buffer,
 		verlet.Motion.Scale.Buffer, verlet.Motion.Type.Buffer, verlet.Motion.Built.Buffer,
 		verlet.Motion.RebuildLimit2, verlet.Motion.Pruned.Buffer, verlet.Motion.PruneLimit2,
-		verlet.Motion.Status.Status.Buffer, verlet.Motion.Status.Moment, runClock.Buffer, id.Buffer,
-		aside.Buffer, seed, target.start.Each.Buffer, target.start.Found.Buffer, target.start.At,
-		target.start.All, target.rise, kept, variance, planar, thermal.ThermalAxes, thermal.Inside.Buffer,
-		thermal.Drift.Buffer, thermal.Flow.Buffer, thermal.FlowRamp.Buffer, thermal.SpinAxis)
+		verlet.Motion.Relists, verlet.Motion.Status.Status.Buffer, verlet.Motion.Status.Moment,
+		runClock.Buffer, id.Buffer, aside.Buffer, seed, target.start.Each.Buffer, target.start.Found.Buffer,
+		target.start.At, target.start.All, target.rise, kept, variance, planar, thermal.ThermalAxes,
+		thermal.Inside.Buffer, thermal.Drift.Buffer, thermal.Flow.Buffer, thermal.FlowRamp.Buffer,
+		thermal.SpinAxis)
 }
 
 func (k_ kernels) swapHalfSteps(n_ int, group kernel.Group, v kernel.Coords,

@@ -5,8 +5,8 @@ import "sync"
 
 // Commons lasts as long as the process. A nil one is valid, and shares nothing.
 type Commons struct {
-	crowded bool
-	entries sync.Map
+	simulations, cores int
+	entries            sync.Map
 }
 
 type entry struct {
@@ -15,10 +15,20 @@ type entry struct {
 }
 
 // New serves so many simulations, which have so many cores between them.
-func New(simulations, cores int) *Commons { return &Commons{crowded: simulations > cores} }
+func New(simulations, cores int) *Commons { return &Commons{simulations: simulations, cores: cores} }
+
+// Simulations is how many there are.
+func (c *Commons) Simulations() int {
+	if c == nil {
+		return 1
+	}
+	return c.simulations
+}
 
 // IsCrowded reports whether a thread that waits for a device should sleep, so that another can queue work.
-func (c *Commons) IsCrowded() bool { return c != nil && c.crowded }
+func (c *Commons) IsCrowded() bool {
+	return c != nil && c.simulations > c.cores
+}
 
 // Key names a thing. Its Text may be a program's whole source.
 type Key struct {

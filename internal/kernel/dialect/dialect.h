@@ -56,6 +56,17 @@ typedef coord scalar;
 #include "prelude_host.h"
 #endif
 
+// Which products a compiler fuses with sums depends on where a kernel's arguments come from, and a convoy must give the
+// bits of a lone run. So with CUDA and HIP, only pair arithmetic leaves that choice open.
+#if defined(__CUDACC_RTC__)
+#define PLUS_PRODUCT(c, a, b) fma(a, b, c)
+#else
+#define PLUS_PRODUCT(c, a, b) ((c) + (a) * (b))
+#endif
+#if defined(__HIPCC_RTC__) && !defined(PAIR_ARITHMETIC)
+#pragma clang fp contract(on)
+#endif
+
 #ifndef FLAG
 #define FLAG(name) VAL(int, name)
 #endif

@@ -5,6 +5,12 @@
 #define LAUNCH_BOUNDS __launch_bounds__(GROUP_SIZE, (RESIDENT_GROUPS + 1) / 2)
 // A run of lanes is at most 32 threads, so it lies within one wave of 32 or of 64.
 #define shuffle_xor(value, step) __shfl_xor(value, step)
+#define MEET_LANES(lanes) __syncthreads() // which does not wait for threads that have ended
+#define all_nearby(condition) __all(condition)
+
+#define AWAIT_LAST_KERNEL()
+#define clock_ticks() wall_clock64()
+#define global_address(word) (word)
 
 #define load_once(p) (*(p))
 #define store_whole(p, value) (*(p) = (value))

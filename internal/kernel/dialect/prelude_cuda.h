@@ -8,7 +8,10 @@
 #define OUTLINED __device__ __noinline__
 #define ROLLED _Pragma("unroll 1")
 #define UNROLL _Pragma("unroll")
-#define GLOBAL_ID ((int)(blockIdx.x * GROUP_SIZE + threadIdx.x))
+#ifndef CONVOY
+#define CONVOY 1
+#endif
+#define GLOBAL_ID ((int)(blockIdx.x / CONVOY * GROUP_SIZE + threadIdx.x))
 #define LOCAL_ID ((int)threadIdx.x)
 #define BARRIER() __syncthreads()
 
@@ -17,11 +20,10 @@
 #define VAL(type, name) , const type name
 #define OPTIONS_PARAMETER , const int unused_options
 // Left alone, the compiler saves registers by waiting for each load before it starts the next.
+#define USUAL_RESIDENT_GROUPS 8
 #ifndef RESIDENT_GROUPS
-#define RESIDENT_GROUPS 8
+#define RESIDENT_GROUPS USUAL_RESIDENT_GROUPS
 #endif
-#define KERNEL(name, parameters) \
-  extern "C" __global__ void LAUNCH_BOUNDS name(const int begin, const int end parameters) {
 
 typedef long long int64;
 typedef unsigned long long uint64;
@@ -39,6 +41,7 @@ struct __align__(16) pfloat4 { pfloat x, y, z, w; };
 #define local_add_int(p, v) atomicAdd(p, v)
 #define local_max_int(p, v) atomicMax(p, v)
 #define nearest_int64(x) llrint(x)
+#define lowest_bit(bits) (__ffs(bits) - 1)
 
 #if defined(__HIPCC_RTC__)
 #include "prelude_amd.h"
@@ -46,9 +49,17 @@ struct __align__(16) pfloat4 { pfloat x, y, z, w; };
 #include "prelude_nvidia.h"
 #endif
 
+#if CONVOY > 1
+#include "convoy.h"
+#else
+#define KERNEL(name, parameters)                                                             \
+  extern "C" __global__ void LAUNCH_BOUNDS name(const int begin, const int end parameters) { \
+    AWAIT_LAST_KERNEL();
+#endif
+
 #if !defined(PAIR_ARITHMETIC)
 INLINE real inv(real x) { return 1 / x; }
-INLINE real inv_sqrt(real x) { return 1 / sqrt(x); }
+INLINE real inv_sqrt(real x) { return REAL_IS_DOUBLE ? rsqrt(x) : 1 / sqrt(x); }
 #elif REAL_IS_DOUBLE
 // The hardware's 20-bit estimates with one cubic step: no slow path for denormals.
 INLINE real inv(real x) {

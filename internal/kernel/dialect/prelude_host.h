@@ -92,6 +92,7 @@ INLINE void atomic_max_int(int *p, int v) {
 // A group is one thread, so its own memory needs no atomics.
 #define local_add_int(p, v) (*(p) += (v))
 #define local_max_int(p, v) (*(p) = *(p) > (v) ? *(p) : (v))
+#define lowest_bit(bits) __builtin_ctz(bits)
 // llrint would be a call, since it may set errno.
 #if defined(__x86_64__)
 #define nearest_int64(x) __builtin_ia32_cvtsd2si64((double __attribute__((vector_size(16)))){x})

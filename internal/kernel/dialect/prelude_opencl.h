@@ -44,6 +44,8 @@ INLINE void atomic_add_int64(__global long *p, long v) {
   if (high) atomic_add((__global int *)p + 1, high);
 }
 #define nearest_int64(x) ((long)rint(x))
+#define all_nearby(condition) (condition)
+#define lowest_bit(bits) (31 - (int)clz((bits) & -(bits)))
 #define load_once(p) (*(p))
 #define store_whole(p, value) (*(p) = (value))
 

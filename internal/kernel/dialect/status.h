@@ -4,6 +4,8 @@ typedef struct {
   int halted;  // the moment of the kernel that stopped the queue
   int reasons;
   int prune;   // the last step at which the pruned list ran out
+  int relist;  // and the full list, if kernels make that again by themselves
+  int relistings, dangerous, just_relisted; // how often they have, how often on two steps running, and if on the last
 } Status;
 
 #define MOMENTS_PER_STEP 4
@@ -25,4 +27,9 @@ typedef struct {
     if (status->reasons & (reason)) break;     \
     status->halted = status->base + moment;    \
     atomic_or_int(&status->reasons, (reason)); \
+  } while (0)
+#define LIST_RAN_OUT(relists)                    \
+  do {                                           \
+    if (relists) status->relist = CURRENT_STEP;  \
+    else HALT(REBUILD_DUE);                      \
   } while (0)

@@ -10,8 +10,10 @@ INLINE vec3 add3(vec3 a, vec3 b) { return make3(a.x + b.x, a.y + b.y, a.z + b.z)
 INLINE vec3 sub3(vec3 a, vec3 b) { return make3(a.x - b.x, a.y - b.y, a.z - b.z); }
 INLINE vec3 mul3(vec3 a, vec3 b) { return make3(a.x * b.x, a.y * b.y, a.z * b.z); }
 INLINE vec3 scale3(real s, vec3 a) { return make3(s * a.x, s * a.y, s * a.z); }
-INLINE vec3 add_scaled3(vec3 a, real s, vec3 b) { return make3(a.x + s * b.x, a.y + s * b.y, a.z + s * b.z); }
-INLINE real dot3(vec3 a, vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+INLINE vec3 add_scaled3(vec3 a, real s, vec3 b) {
+  return make3(PLUS_PRODUCT(a.x, s, b.x), PLUS_PRODUCT(a.y, s, b.y), PLUS_PRODUCT(a.z, s, b.z));
+}
+INLINE real dot3(vec3 a, vec3 b) { return PLUS_PRODUCT(PLUS_PRODUCT(a.x * b.x, a.y, b.y), a.z, b.z); }
 INLINE vec3 cross3(vec3 a, vec3 b) {
   return make3(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
 }

@@ -49,6 +49,16 @@ type Sharer interface {
 	Release(imported Memory)
 }
 
+// Mapper is a Driver whose kernels can write to pinned memory. Its Memory is an address.
+type Mapper interface {
+	Address(pinned []byte) Memory
+}
+
+// Scheduled is a Driver that takes turns with others, and can plan better for a hint.
+type Scheduled interface {
+	NothingFollows()
+}
+
 // SharedAllocator is a Sharer that can export only what it allocated for that.
 type SharedAllocator interface {
 	AllocShared(bytes int) (Memory, error)

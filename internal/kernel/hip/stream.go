@@ -13,6 +13,7 @@ import (
 	"github.com/lmp-go/lmp-go/gpuaccel"
 	"github.com/lmp-go/lmp-go/internal/kernel/cache"
 	"github.com/lmp-go/lmp-go/internal/kernel/commons"
+	"github.com/lmp-go/lmp-go/internal/kernel/convoy"
 	"github.com/lmp-go/lmp-go/internal/kernel/driver"
 	"github.com/lmp-go/lmp-go/internal/kernel/queue"
 )
@@ -20,6 +21,14 @@ import (
 // Open starts a device that Devices returned. It locks the calling goroutine to its thread until
 // the device is closed, since HIP's current device belongs to a thread.
 func Open(shared *commons.Commons, info gpuaccel.Info, precision gpuaccel.Precision) (*gpuaccel.Device, error) {
+	d, err := convoy.Join(shared, info, func() (driver.Driver, error) { return openStream(shared, info) })
+	if err != nil {
+		return nil, err
+	}
+	return gpuaccel.NewDevice(d, info, precision)
+}
+
+func openStream(shared *commons.Commons, info gpuaccel.Info) (*stream, error) {
 	l, err := Load()
 	if err != nil {
 		return nil, err
@@ -32,7 +41,7 @@ func Open(shared *commons.Commons, info gpuaccel.Info, precision gpuaccel.Precis
 		runtime.UnlockOSThread()
 		return nil, fmt.Errorf("starting %s: %w", info.Name, err)
 	}
-	return gpuaccel.NewDevice(s, info, precision)
+	return s, nil
 }
 
 // stream shares no memory with other devices or processes, so halos go through the host.

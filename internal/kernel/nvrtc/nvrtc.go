@@ -25,14 +25,15 @@ static int highest_up_to(void *library, int architecture) {
 }
 
 // Returns machine code or PTX or, if *code is not zero, the log. The caller frees it.
-static char *compile(void *library, const char *source, const char *target, _Bool ptx, size_t *size, int *code) {
-	const char *options[] = {target, "-ftz=true"};
+static char *compile(void *library, const char *source, const char *target, _Bool ptx, _Bool fuses, size_t *size,
+		int *code) {
+	const char *options[] = {target, "-ftz=true", fuses ? "-fmad=true" : "-fmad=false"};
 	void *program;
 	*size = 0;
 	*code = CALL(CreateProgram, (void **, const char *, const char *, int, void *, void *))(
 		&program, source, "kernels.cu", 0, 0, 0);
 	if (*code) return NULL;
-	*code = CALL(CompileProgram, (void *, int, const char **))(program, 2, options);
+	*code = CALL(CompileProgram, (void *, int, const char **))(program, 3, options);
 	(*code ? CALL(GetProgramLogSize, (void *, size_t *))
 	 : ptx ? CALL(GetPTXSize, (void *, size_t *)) : CALL(GetCUBINSize, (void *, size_t *)))(program, size);
 	char *result = malloc(*size);
@@ -47,6 +48,7 @@ import "C"
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"unsafe"
 )
 
@@ -101,7 +103,8 @@ func (c Compiler) Compile(source string, architecture int) ([]byte, error) {
 	defer C.free(unsafe.Pointer(target))
 	var size C.size_t
 	var code C.int
-	result := C.compile(c.library, text, target, known != architecture, &size, &code)
+	fuses := strings.Contains(source, "\n#define PAIR_ARITHMETIC\n") // see PLUS_PRODUCT in the dialect
+	result := C.compile(c.library, text, target, known != architecture, C._Bool(fuses), &size, &code)
 	defer C.free(unsafe.Pointer(result))
 	if code != 0 {
 		return nil, fmt.Errorf("NVRTC error %d:\n%s", int(code), C.GoString(result))

@@ -1,0 +1,63 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/lmp-go/lmp-go/gpuaccel"
+)
+
+// Particles stay near their places in memory for longer than a list lasts. So on a GPU that needs no ghosts, only the
+// first rebuild after each multiple of these steps sorts them.
+const (
+	stepsPerSort          = 80
+	stepsPerSortRelisting = 4000
+)
+
+func (r *run) mayKeepOrder() bool {
+	return r.domain.SelfContained() && !r.system.Atoms.Device().Info().IsHost() && !r.team.HasHelpers() && !r.relaxing
+}
+
+// sortGap is zero if every rebuild sorts.
+func (r *run) sortGap() int64 {
+	switch {
+	case r.relisting:
+		return stepsPerSortRelisting
+	case r.mayKeepOrder():
+		return stepsPerSort
+	}
+	return 0
+}
+
+// sortIsDue is for a rebuild on this step. It depends on nothing that a restart file lacks.
+func (r *run) sortIsDue() bool {
+	gap := r.sortGap()
+	return gap == 0 || (r.now()-1)/gap > r.builds.last()/gap || r.lively && r.edited == r.now()
+}
+
+// canRelist reports whether rebuilds that do not sort can be kernels of the step, which halt nothing. The host does
+// not know their steps, so the schedule must not count from them, and no hook may be waiting for one.
+func (r *run) canRelist() bool {
+	h, when, lengths := &r.hooks, r.Schedule, r.system.Box.Lengths()
+	fits := slices.Max(lengths[:r.system.Box.Dimension]) < r.list.LongestToRelist()
+	return fits && r.mayKeepOrder() && when.Check && when.Every == 1 && when.Allows(1) &&
+		len(h.afterRebuild)+len(h.rebuildsOn)+len(h.editors) == 0
+}
+
+func (r *run) relistsNow() bool { return r.relisting && !r.sortIsDue() }
+
+// relist queues those kernels.
+func (r *run) relist() {
+	if r.relisting {
+		r.timer.Enter(gpuaccel.NeighborBuild)
+		fresh := r.now() == r.builds.last()+1
+		r.domain.Rewrap(r.system.DeviceBox(), r.list, r.hooks.follows, fresh, r.at(gpuaccel.Listing))
+		r.list.Relist(r.status)
+	}
+}
+
+// countRelistings takes them from a report. The status keeps counting from run to run.
+func (r *run) countRelistings(now gpuaccel.Relistings) {
+	r.builds.settledCount += int64(now.Count - r.relistings.Count)
+	r.builds.dangerous += int64(now.Dangerous - r.relistings.Dangerous)
+	r.relistings = now
+}
