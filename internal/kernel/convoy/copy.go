@@ -12,9 +12,8 @@ const stagingBytes = 256 << 10
 
 // staging is pinned memory that stands in for other memory, until the member's queue is next empty.
 type staging struct {
-	memory   []byte
-	used     int
-	fetching bool // the last launch copies to the host
+	memory []byte
+	used   int
 }
 
 func addressOf(pinned []byte) uint64 { return uint64(uintptr(unsafe.Pointer(&pinned[0]))) }

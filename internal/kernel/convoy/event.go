@@ -63,7 +63,7 @@ func (e *event) Wait() error {
 }
 
 func (e *event) SecondsSince(earlier driver.Event) (float64, error) {
-	return float64(e.ticks()-earlier.(*event).ticks()) * e.member.tick, nil
+	return float64(e.ticks()-earlier.(*event).ticks()) * e.member.stamps.tick, nil
 }
 
 func (e *event) ticks() int64 { return int64(binary.NativeEndian.Uint64(e.stamp)) }

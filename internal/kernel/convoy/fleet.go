@@ -49,7 +49,7 @@ func Join(shared *commons.Commons, info gpuaccel.Info, open Open) (driver.Driver
 	runtime.UnlockOSThread() // it wakes for every batch, and a locked goroutine takes twice as long to
 	if err = m.start(); err == nil {
 		key.Text = "tick"
-		m.tick, err = commons.Once(shared, key, m.measureTick)
+		m.stamps.tick, err = commons.Once(shared, key, m.measureTick)
 	}
 	if err != nil {
 		m.Close()

@@ -23,12 +23,13 @@ type member struct {
 	leave       func()
 	frees       []func()
 
-	open   *batch   // nil until there is a launch
-	closed []*batch // those not known to be done
-	err    error    // the first of any batch
-	copier *kernel
-	staging
-	stamps
+	open     *batch   // nil until there is a launch
+	closed   []*batch // those not known to be done
+	err      error    // the first of any batch
+	copier   *kernel
+	staging  staging
+	stamps   stamps
+	fetching bool // the last launch copies to the host
 }
 
 func (m *member) start() (err error) {
