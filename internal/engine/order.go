@@ -17,22 +17,19 @@ func (r *run) mayKeepOrder() bool {
 	return r.domain.SelfContained() && !r.system.Atoms.Device().Info().IsHost() && !r.team.HasHelpers() && !r.relaxing
 }
 
-// sortGap is zero if every rebuild sorts.
-func (r *run) sortGap() int64 {
+// nextSort is the step from which a rebuild sorts. It depends on nothing that a restart file lacks.
+func (r *run) nextSort() int64 {
+	afterMultiple := func(steps int64) int64 { return (r.builds.last()/steps+1)*steps + 1 }
 	switch {
 	case r.relisting:
-		return stepsPerSortRelisting
+		return afterMultiple(stepsPerSortRelisting)
 	case r.mayKeepOrder():
-		return stepsPerSort
+		return afterMultiple(stepsPerSort)
 	}
 	return 0
 }
 
-// sortIsDue is for a rebuild on this step. It depends on nothing that a restart file lacks.
-func (r *run) sortIsDue() bool {
-	gap := r.sortGap()
-	return gap == 0 || (r.now()-1)/gap > r.builds.last()/gap || r.lively && r.edited == r.now()
-}
+func (r *run) sortIsDue() bool { return r.now() >= r.nextSort() || r.lively && r.edited == r.now() }
 
 // canRelist reports whether rebuilds that do not sort can be kernels of the step, which halt nothing. The host does
 // not know their steps, so the schedule must not count from them, and no hook may be waiting for one.

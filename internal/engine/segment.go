@@ -44,7 +44,7 @@ func (r *run) endSegment() {
 	r.replay()
 	r.builds.settle()
 	s.Clock.Run.Builds, s.Clock.Run.Dangerous = r.builds.count(), r.builds.dangerous
-	s.Clock.Run.JustSorted, s.Clock.Run.SortGap = r.sorted && r.builds.last() == r.now(), r.sortGap()
+	s.Clock.Run.JustSorted, s.Clock.Run.NextSort = r.sorted && r.builds.last() == r.now(), r.nextSort()
 	r.publish()
 	s.UseLastRecord()
 	if r.sumsTally() {

@@ -9,10 +9,11 @@ import (
 )
 
 // A rebuild of the lists changes later bits. So a script that must stop, for a signal or a timeout, first goes on to a
-// step on which it rebuilds and sorts anyway, and leaves its checkpoint there. These bound the wait, with the SortGap.
+// step on which it rebuilds and sorts anyway, and leaves its checkpoint there. These bound the wait.
 const (
-	longestWait = time.Second / 4
-	fewestSteps = 20
+	longestWait    = time.Second / 4
+	fewestSteps    = 20
+	longestForSort = 10 * time.Second // on a GPU, where most rebuilds do not sort
 )
 
 // stopping is how far that has got.
@@ -20,7 +21,7 @@ type stopping struct {
 	hasRun, inRun bool
 	calm          time.Time // when nothing was known to stop the script
 	wanted        time.Time // when something was, or zero
-	steps         int64     // that runs have taken since
+	steps         int       // that runs have taken since
 	isSettled     bool      // the wait is over
 	cutShort      bool      // by a timeout, so that what follows is no part of the job
 }
@@ -96,10 +97,19 @@ func (o *checkpointed) settle(written string) {
 
 func (o *checkpointed) Next() (step int64, tally bool) {
 	step, tally = o.Run.Next()
-	if next := o.session.Clock.Step + 1; o.isStopping() && next < step {
+	next := o.session.Clock.Step + 1
+	if o.awaitsSort() {
+		next = o.session.Clock.Run.NextSort
+	}
+	if o.isStopping() && next < step {
 		return next, false
 	}
 	return step, tally
+}
+
+func (o *checkpointed) awaitsSort() bool {
+	s := o.session
+	return o.isWaiting() && s.Clock.Step < s.Clock.Run.NextSort && time.Since(s.stop.wanted) < longestForSort
 }
 
 func (o *checkpointed) Write(watch bool, rebuild func()) {
@@ -114,7 +124,8 @@ func (o *checkpointed) Write(watch bool, rebuild func()) {
 	case !o.isWaiting() || clock.Run.Last != o.last:
 	case clock.Run.JustSorted && !s.movesAfterForces():
 		o.settle("")
-	case w.steps < fewestSteps+clock.Run.SortGap || !s.hasWaited():
+	case o.awaitsSort():
+	case w.steps < fewestSteps || !s.hasWaited():
 		w.steps++
 	case s.options.Job.HasCheckpoint() && s.periodic != [2]*output.Periodic{}: // that one is exact
 		w.isSettled = true

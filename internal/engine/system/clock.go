@@ -30,7 +30,7 @@ type Run struct {
 	Earlier           Earlier
 
 	JustSorted bool  // this step's rebuild has left the particles and the lists as a set-up would
-	SortGap    int64 // the steps for which rebuilds may do without that
+	NextSort   int64 // no rebuild before this step will
 }
 
 // EndBy cuts the run short, if it would go past a step.
