@@ -10,7 +10,7 @@ import (
 
 // compilerOptions flush float32's denormals, as the other GPU back ends do.
 func compilerOptions(target string) []string {
-	return []string{"--offload-arch=" + target, "-O3", "-fgpu-flush-denormals-to-zero", "-w"}
+	return []string{"--offload-arch=" + target, "-O3", "-std=c++17", "-fgpu-flush-denormals-to-zero", "-w"}
 }
 
 // Compile returns machine code for a target such as gfx90a or gfx942:sramecc+:xnack-. A failure carries the log.
