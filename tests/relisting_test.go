@@ -89,14 +89,14 @@ run ${steps}
 print "ends at $(step)"
 write_dump all custom state` + exactState
 	for _, backend := range backends(t)[1:] {
-		for _, schedule := range []string{"every 1 check yes", "every 2 check yes", "every 7 check no"} {
-			j := script(melt + "neigh_modify " + schedule + "\n" + end).with("--backend " + backend)
+		for _, schedule := range []string{"1 check yes", "2 check yes", "7 check no", "20 check no"} {
+			j := script(melt + "neigh_modify every " + schedule + "\n" + end).with("--backend " + backend)
 			j.files["hold"] = ""
 			stopped, _ := j.piped(t).until(" 300 ").interrupt(0, syscall.SIGTERM)
 			resumed := j.resumed(stopped).run(t)
 			steps := regexp.MustCompile(`ends at (\d+)`).FindStringSubmatch(resumed.output)[1]
 			if resumed.file("state") != j.with("-var steps "+steps).run(t).file("state") {
-				t.Errorf("%s, %s: the bits differ after %s steps", backend, schedule, steps)
+				t.Errorf("%s, every %s: the bits differ after %s steps", backend, schedule, steps)
 			}
 		}
 	}

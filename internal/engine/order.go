@@ -7,7 +7,7 @@ import (
 )
 
 // Particles stay near their places in memory for longer than a list lasts. So on a GPU that needs no ghosts, only the
-// first rebuild after each multiple of these steps sorts them.
+// first rebuild from each multiple of these steps on sorts them.
 const (
 	stepsPerSort          = 80
 	stepsPerSortRelisting = 4000
@@ -19,12 +19,12 @@ func (r *run) mayKeepOrder() bool {
 
 // nextSort is the step from which a rebuild sorts. It depends on nothing that a restart file lacks.
 func (r *run) nextSort() int64 {
-	afterMultiple := func(steps int64) int64 { return (r.builds.last()/steps+1)*steps + 1 }
+	nextMultiple := func(steps int64) int64 { return (r.builds.last()/steps + 1) * steps }
 	switch {
-	case r.relisting:
-		return afterMultiple(stepsPerSortRelisting)
+	case r.relisting: // from the start of a batch, so that all its steps are alike
+		return nextMultiple(stepsPerSortRelisting) + 1
 	case r.mayKeepOrder():
-		return afterMultiple(stepsPerSort)
+		return nextMultiple(stepsPerSort)
 	}
 	return 0
 }

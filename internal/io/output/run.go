@@ -86,9 +86,10 @@ func (r *Run) Next() (step int64, tally bool) {
 
 // Foresee implements engine.Output.
 func (r *Run) Foresee(step int64, needs *system.Needs) {
-	if step == r.Scope.Clock.Run.First { // a column may not be valid until Start, which says what is wrong
+	switch step {
+	case r.Scope.Clock.Run.First: // a column may not be valid until Start, which says what is wrong
 		_ = script.Catch(func() { needs.Include(r.Thermo.table(r.Scope, r.Volume).needs) })
-	} else if step == r.nextThermo {
+	case r.nextThermo:
 		needs.Include(r.table.needs)
 	}
 }
