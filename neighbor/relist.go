@@ -1,8 +1,6 @@
 package neighbor
 
 import (
-	"slices"
-
 	"github.com/lmp-go/lmp-go/gpuaccel"
 	"github.com/lmp-go/lmp-go/internal/kernel"
 )
@@ -28,7 +26,7 @@ func (l *List) configureRelisting() {
 // LongestToRelist is the length that a box must stay under for Relist, since packed positions repeat in a longer one.
 // It is zero if the list cannot do that in any box. It is for lmp-go's engine, as are the next two.
 func (l *List) LongestToRelist() float64 {
-	if l.relisting.kernels == nil || slices.Max(l.options.Cutoffs) == 0 {
+	if l.relisting.kernels == nil {
 		return 0
 	}
 	return 30 * l.radius

@@ -28,11 +28,7 @@ INLINE void give_way(int64 waited) {
 }
 #elif defined(__CUDA_ARCH__)
 #define FENCE() __threadfence_system()
-INLINE int64 nanoseconds(void) {
-  int64 now;
-  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
-  return now;
-}
+INLINE int64 nanoseconds(void) { return (int64)clock_ticks(); }
 #define give_way(waited)
 #else
 #define CANNOT_MEET // there is no clock for a deadline, so these ranks meet on the host

@@ -41,7 +41,7 @@ func Join(shared *commons.Commons, info gpuaccel.Info, open Open) (driver.Driver
 	f, _ := commons.Once(shared, key, func() (*fleet, error) {
 		return &fleet{seats: min(1<<bits.Len(uint(each-1)), mostSeats)}, nil // kernels are compiled for each size
 	})
-	m := &member{Driver: own, shared: shared, seats: f.seats}
+	m := &member{Driver: own, shared: shared}
 	if m.convoy, m.seat, m.leave, err = f.admit(open); err != nil {
 		own.Close()
 		return nil, err

@@ -17,11 +17,11 @@ const firstBatch = 32
 // member is a simulation's driver. It has a stream of its own for memory and for long copies, and leaves that empty.
 type member struct {
 	driver.Driver
-	shared      *commons.Commons
-	convoy      *convoy
-	seat, seats int
-	leave       func()
-	frees       []func()
+	shared *commons.Commons
+	convoy *convoy
+	seat   int
+	leave  func()
+	frees  []func()
 
 	open     *batch   // nil until there is a launch
 	closed   []*batch // those not known to be done
@@ -173,7 +173,7 @@ func (m *member) build(source driver.Source) (module, error) {
 	if err != nil {
 		return module{}, err
 	}
-	text = fmt.Sprintf("#define CONVOY %d\n%s", m.seats, text)
+	text = fmt.Sprintf("#define CONVOY %d\n%s", len(m.convoy.seats), text)
 	p, _ := commons.Once(m.shared, commons.Key{Backend: "convoy", Text: text}, func() (*program, error) {
 		return &program{source: driver.Source{Text: func() (string, error) { return text, nil }}}, nil
 	})
